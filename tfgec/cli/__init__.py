@@ -1,0 +1,1 @@
+"""The tfgec command: a file for each subcommand."""

@@ -1,0 +1,1 @@
+"""Readers and downloads for training and test data."""

@@ -1,0 +1,1 @@
+"""Scorers for corrected text."""

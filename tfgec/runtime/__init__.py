@@ -1,0 +1,1 @@
+"""Finding released models and running their networks."""

@@ -1,0 +1,1 @@
+"""The edit tagger behind the fast and accurate systems."""

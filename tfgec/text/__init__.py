@@ -1,0 +1,1 @@
+"""From a file's characters to sentences of tokens, and back."""
