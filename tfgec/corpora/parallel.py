@@ -1,0 +1,79 @@
+"""Reads parallel text: sentences beside their corrections, a sentence a line."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from tfgec.errors import TfgecError
+from tfgec.text.files import read_text
+
+# A source sentence, then one or more corrections of it.
+Row = tuple[str, ...]
+
+_SOURCE = re.compile(r"\.(?:src|source|orig)(?:\.gz)?$")
+_REFERENCE = re.compile(r"\.(?:ref|tgt|trg|target|cor)\d*(?:\.gz)?$")
+
+
+def read_lines(path: str | Path) -> list[str]:
+    """A file's lines, less the empty ones at its end."""
+    text = read_text(path).rstrip()
+    return text.split("\n") if text else []
+
+
+def read_parallel(path: Path) -> list[Row]:
+    """Read `NAME.src` with `NAME.ref0`, `NAME.tgt` and the like, or one file of tabbed columns."""
+    if _SOURCE.search(path.name):
+        return read_aligned(path, _beside(path, _SOURCE, _REFERENCE, ".ref0 or .tgt"))
+    if _REFERENCE.search(path.name):
+        return read_aligned(source_of(path), [path])
+    return _read_columns(path)
+
+
+def source_of(reference: Path) -> Path:
+    """The `NAME.src` that lies beside a file of corrections."""
+    return _beside(reference, _REFERENCE, _SOURCE, ".src")[0]
+
+
+def read_aligned(source: Path, references: Sequence[Path]) -> list[Row]:
+    """Read files that hold the same sentences on the same lines."""
+    columns = [read_lines(path) for path in (source, *references)]
+    if not columns[0]:
+        raise TfgecError(f"{source}: holds no sentences")
+    for path, lines in zip(references, columns[1:], strict=True):
+        if len(lines) != len(columns[0]):
+            raise TfgecError(
+                f"{path} has {len(lines):,} lines but {source} has {len(columns[0]):,}:"
+                " each line must correct the line of the same number"
+            )
+    return list(zip(*columns, strict=True))
+
+
+def _beside(path: Path, own: re.Pattern[str], wanted: re.Pattern[str], ending: str) -> list[Path]:
+    if not path.exists():
+        raise TfgecError(f"{path}: No such file or directory")
+    stem = own.sub("", path.name)
+    found = sorted(
+        other
+        for other in path.parent.iterdir()
+        if other.name.startswith(stem) and wanted.match(other.name, len(stem))
+    )
+    if not found:
+        raise TfgecError(f"{path}: found no {stem}{ending} beside it")
+    return found
+
+
+def _read_columns(path: Path) -> list[Row]:
+    rows = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not line.strip():
+            continue
+        row = tuple(line.rstrip().split("\t"))
+        if len(row) < 2 or not all(cell.strip() for cell in row):
+            raise TfgecError(
+                f"{path}:{number}: expected a sentence, a tab and its correction."
+                " (M2 files end in .m2, and essays with edits in .json.)"
+            )
+        rows.append(row)
+    if not rows:
+        raise TfgecError(f"{path}: holds no sentences")
+    return rows
