@@ -1,0 +1,28 @@
+"""The models that tfgec can train, imported only when they are used."""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from tfgec.errors import TfgecError
+
+if TYPE_CHECKING:
+    from tfgec.training.recipe import Recipe
+
+# For each `--model`: its package, which has a `recipe` and a `system` module, and its recipe.
+MODELS = {
+    "treeconv": ("tfgec.treeconv", "TreeConvRecipe"),
+    "baseline": ("tfgec.treeconv", "BaselineRecipe"),
+    "tagger": ("tfgec.tagger", "TaggerRecipe"),
+}
+
+
+def recipe_class(model: str) -> "type[Recipe]":
+    recipe: type[Recipe] = getattr(model_module(model, "recipe"), MODELS[model][1])
+    return recipe
+
+
+def model_module(model: str, module: str) -> ModuleType:
+    if model not in MODELS:
+        raise TfgecError(f"there is no model '{model}'. The models are: {', '.join(MODELS)}")
+    return importlib.import_module(f"{MODELS[model][0]}.{module}")

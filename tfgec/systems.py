@@ -1,0 +1,68 @@
+"""Opens a system by name or folder, with the predictor that suits it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tfgec.downloads import cached
+from tfgec.errors import TfgecError
+from tfgec.registry import model_module
+from tfgec.runtime import store
+from tfgec.runtime.predictor import Predictor
+from tfgec.system import System
+
+
+def default_system() -> str:
+    return "fast" if "fast" in store.releases() else "treeconv"
+
+
+def load_system(name_or_dir: str | Path | None = None, server: str | None = None) -> System:
+    """Open a released system or a model folder. With `server`, its network runs there."""
+    folder = store.find_model(default_system() if name_or_dir is None else name_or_dir)
+    return system_on(folder, open_predictor(folder, server))
+
+
+def system_on(folder: Path, predictor: Predictor) -> System:
+    """The system of a model folder, running its network on the given predictor."""
+    module = model_module(store.read_manifest(folder).model, "system")
+    system: System = module.load(folder, predictor)
+    return system
+
+
+def open_predictor(folder: Path, server: str | None = None) -> Predictor:
+    # Each predictor is imported only if it is chosen, as two of them load TensorFlow.
+    name = store.read_manifest(folder).name
+    if server:
+        from tfgec.runtime.remote import RemotePredictor
+
+        return RemotePredictor(server, name, store.ids_signature(folder))
+    if (folder / store.SAVED_MODEL).exists():
+        from tfgec.runtime.saved_model_predictor import SavedModelPredictor
+
+        return SavedModelPredictor(folder)
+
+    from tfgec.runtime.onnx_predictor import OnnxPredictor
+
+    return OnnxPredictor(_onnx_file(folder, name))
+
+
+def _onnx_file(folder: Path, name: str) -> Path:
+    if (folder / store.ONNX).exists():
+        return folder / store.ONNX
+    if not (folder / store.WEIGHTS).exists():
+        raise TfgecError(f"{folder} has no weights. If its training was cut short, use --resume.")
+
+    def derive(draft: Path) -> None:
+        print(f"Preparing '{name}' for its first use. This is done once.", file=sys.stderr)
+        # Another process exports it, so that this one never holds TensorFlow's gigabytes.
+        command = ["export", "--system", str(folder.resolve()), "--onnx", str(draft)]
+        result = subprocess.run(
+            [sys.executable, "-P", "-m", "tfgec", *command],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+        )
+        if result.returncode:
+            raise TfgecError(f"could not prepare '{name}' (exit status {result.returncode})")
+
+    key = store.digest([folder / store.MANIFEST, folder / store.WEIGHTS, *store.assets(folder)])
+    return cached(f"onnx/{key}.onnx", derive)
