@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tfgec.corpora.essays import read_essays
 from tfgec.corpora.m2 import Words, read_m2
-from tfgec.corpora.parallel import read_parallel
+from tfgec.corpora.parallel import attach_clitics, read_parallel
 from tfgec.downloads import cached, download
 from tfgec.errors import TfgecError
 from tfgec.text.tokens import tokenize
@@ -63,8 +63,6 @@ CORPORA = {
     "fce": (_FCE, ["json/fce.train.json"]),
 }
 
-_LOOSE_CLITIC = re.compile(r"(?<=\w) (?=(?:n['’]t|['’](?:s|re|ve|ll|d|m))(?!\S))", re.IGNORECASE)
-
 
 def read_pairs(name_or_path: str | Path) -> list[tuple[Words, Words]]:
     """Give tokenised (source, corrected) pairs, one for each annotator of each sentence.
@@ -91,9 +89,8 @@ def file_kind(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def words_of(sentence: str) -> Words:
-    """Tokenise a sentence, with the same result if it has been tokenised before."""
-    return tuple(token.word for token in tokenize(_LOOSE_CLITIC.sub("", sentence)))
+def _words(sentence: str) -> Words:
+    return tuple(token.word for token in tokenize(attach_clitics(sentence)))
 
 
 def _read_file(path: Path) -> list[tuple[Words, Words]]:
@@ -102,7 +99,7 @@ def _read_file(path: Path) -> list[tuple[Words, Words]]:
     elif file_kind(path) in {".json", ".jsonl"}:
         pairs = read_essays(path)
     else:
-        rows = (map(words_of, row) for row in read_parallel(path))
+        rows = (map(_words, row) for row in read_parallel(path))
         pairs = [(source, target) for source, *targets in rows for target in targets]
     return [(source, target) for source, target in pairs if source]
 

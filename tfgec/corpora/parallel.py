@@ -12,12 +12,12 @@ Row = tuple[str, ...]
 
 _SOURCE = re.compile(r"\.(?:src|source|orig)(?:\.gz)?$")
 _REFERENCE = re.compile(r"\.(?:ref|tgt|trg|target|cor)\d*(?:\.gz)?$")
+_LOOSE_CLITIC = re.compile(r"(?<=\w) (?=(?:n['’]t|['’](?:s|re|ve|ll|d|m))(?!\S))", re.IGNORECASE)
 
 
-def read_lines(path: str | Path) -> list[str]:
-    """A file's lines, less the empty ones at its end."""
-    text = read_text(path).rstrip()
-    return text.split("\n") if text else []
+def attach_clitics(sentence: str) -> str:
+    """Close up "do n't" and "it 's", so that tokenised text tokenises again as plain text does."""
+    return _LOOSE_CLITIC.sub("", sentence)
 
 
 def read_parallel(path: Path) -> list[Row]:
@@ -36,7 +36,7 @@ def source_of(reference: Path) -> Path:
 
 def read_aligned(source: Path, references: Sequence[Path]) -> list[Row]:
     """Read files that hold the same sentences on the same lines."""
-    columns = [read_lines(path) for path in (source, *references)]
+    columns = [_read_lines(path) for path in (source, *references)]
     if not columns[0]:
         raise TfgecError(f"{source}: holds no sentences")
     for path, lines in zip(references, columns[1:], strict=True):
@@ -46,6 +46,12 @@ def read_aligned(source: Path, references: Sequence[Path]) -> list[Row]:
                 " each line must correct the line of the same number"
             )
     return list(zip(*columns, strict=True))
+
+
+def _read_lines(path: str | Path) -> list[str]:
+    """A file's lines, less the empty ones at its end."""
+    text = read_text(path).rstrip()
+    return text.split("\n") if text else []
 
 
 def _beside(path: Path, own: re.Pattern[str], wanted: re.Pattern[str], ending: str) -> list[Path]:
