@@ -1,27 +1,33 @@
 """Groups a paragraph's tokens into sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tfgec.text.tokens import Token
 
-_ENDS = frozenset({".", "!", "?", "...", "…"})
-_CLOSERS = frozenset({'"', "'", ")", "]", "!", "?", "."})
+ENDS = frozenset({".", "!", "?", "...", "…", "。", "！", "？"})
+# No real sentence is this long. Cutting here bounds the work and memory of any one step.
+MAX_TOKENS = 500
+_CLOSERS = frozenset({'"', "'", ")", "]", "!", "?", ".", "»"})
 
 
-def split_sentences(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+def split_sentences(tokens: Iterable[Token]) -> Iterator[Sequence[Token]]:
     """Cut after each closing mark, and the quotes or brackets attached to it."""
-    start = 0
+    sentence: list[Token] = []
     mark = ""
-    for index, token in enumerate(tokens):
-        if mark:
-            previous = tokens[index - 1]
-            if token.word in _CLOSERS and token.start == previous.end:
-                continue
-            # A lower-case word after a bare full stop is a sentence that lacks its capital.
-            goes_on = token.word[0].islower() and (mark != "." or previous.word != ".")
-            if not goes_on and token.word not in {",", ";", ":"}:
-                yield tokens[start:index]
-                start = index
-        mark = token.word if token.word in _ENDS else ""
-    if start < len(tokens):
-        yield tokens[start:]
+    for token in tokens:
+        closes = mark and token.word in _CLOSERS and token.start == sentence[-1].end
+        ended = mark and not closes and not _goes_on(sentence, mark, token)
+        if ended or len(sentence) == MAX_TOKENS:
+            yield sentence
+            sentence = []
+        if not closes:
+            mark = token.word if token.word in ENDS else ""
+        sentence.append(token)
+    if sentence:
+        yield sentence
+
+
+def _goes_on(sentence: Sequence[Token], mark: str, token: Token) -> bool:
+    # A lower-case word after a bare full stop is a sentence that lacks its capital.
+    bare_stop = mark == "." and sentence[-1].word == "."
+    return token.word in {",", ";", ":"} or (token.word[0].islower() and not bare_stop)

@@ -1,40 +1,53 @@
 """Splits prose into tokens that keep their offsets, as the learner corpora split theirs."""
 
 import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import regex
 
 # What a model sees in place of code, an address or anything else that is not a word.
 OPAQUE = "\ufffc"
+CLITICS = frozenset({"n't", "'s", "'re", "'ve", "'ll", "'d", "'m"})
 
 _ABBREVIATIONS = (
     "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Corp|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Figs?|Vol"
-    "|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Ph\\.D|etc|vs|cf|ca|al|approx|pp|vol"
+    "|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|Ph\\.D|etc|vs|cf|ca|al|approx|pp|vol|viz|incl|Eqs?|Dept|Ave"
+    r"|(?:[Nn]os?|p|fig|eq|ch|c|Apr|Aug|Mar|Ju[nl]|Ch|Sec|Art)(?=\.\s\d)"
 )
+# After "word.", these begin a sentence whose space was dropped, where others end a file name.
+_OPENERS = "the|this|that|there|they|he|she|we|you|i|it|my|but|because|however|when|also"
 _LETTER = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\xad\u200b-\u200d\u2060]*+"
 # Repeats that can fail late are bounded, so that time stays linear on any input.
 _TOKEN = regex.compile(
     rf"""
       (?P<plain>[A-Za-z]++(?=,?\s)|[,.](?=\s))
     | (?P<abbreviation>(?:(?:[A-Za-z]\.){{2,9}}|(?:{_ABBREVIATIONS}|[A-HJ-Z])\.)(?![\w/]))
-    | (?P<number>\d++(?:[.,:/]\d++)++(?![_/]|\.[a-z])(?:-?\p{{L}}++)*+)
+    | (?P<number>\d++(?:[.,:/]\d++){{1,16}}+(?![_/]|\.[a-z])(?:-?\p{{L}}++)*+)
+    | (?P<clitic>(?<=[\ufffc`)])['’]s\b)
     | (?P<opaque>
-          \ufffc
+          [\ufffc\p{{Cs}}]
+        | (?P<ticks>`{{1,3}}+)(?![st]\b)[^`\r\n]{{1,200}}+(?P=ticks)  # code
+        | <[/!]?[A-Za-z-][^<>\r\n]{{0,200}}+>             # tag, comment
+        | \$?\{{[^\r\n{{}}]{{0,80}}+\}} | \{{\{{[^\r\n}}]{{0,80}}+\}}\}}  # placeholder
+        | (?<!\S)[:;]-?[()DP](?!\w) | (?<!\w):[a-z_+-]{{2,40}}+:  # smiley, emoji name
+        | \p{{L}}{{2,40}}+\(e?s\)                         # "file(s)"
         | (?: [a-z]{{2,9}}://                            # address
             | [\w.+-]{{0,64}}+@\w | \#\p{{L}}             # e-mail, handle, hashtag
-            | (?<!\w)(?:(?:~|\.\.?)?/|--?|\.|\$)[A-Za-z]  # path, option, dotfile, variable
+            | (?<!\w)(?:(?:~|\.\.?)?/|--?|\*?\.|[$%\\])[A-Za-z]  # path, option, dotfile, variable
             | [A-Za-z]:\\ | [\w-]{{1,64}}+(?:\\|::|=|\(\)|/[\w-]{{1,64}}+(?:/|\.\w))
-            | [\p{{L}}\d-]{{0,64}}+_++[\p{{L}}\d]           # snake_case
-            | [\w-]{{1,64}}+\.[a-z]                       # file name, domain, attribute
+            | [\p{{L}}\d-]{{0,64}}+_{{1,4}}+[\p{{L}}\d]     # snake_case
+            | [\w-]{{1,64}}+\.(?!(?:{_OPENERS})(?:\s|['’]))[a-z]  # file name, domain, attribute
+            | [A-Za-z]{{1,16}}+\d{{1,9}}+\.\d             # version
           ) (?:[.,;:!?'’)\]]{{0,9}}+(?:[^\s.,;:!?'’"“”()\]<>\ufffc]|\(\)?))*+
       )
     | (?P<word>{_LETTER}(?:[-‐‑'’&]{_LETTER})*+(?:(?<=\b[A-Z])(?:\+\+|\#))?)
-    | \.{{2,}} | -{{2,}} | [^\s\p{{Cf}}](?:\u200d\X|[\p{{Grapheme_Extend}}\p{{Emoji_Modifier}}])*+
+    | \.{{2,}} | -{{2,}} | \p{{Regional_Indicator}}{{2}}
+    | [^\s\p{{Cf}}](?:\u200d\p{{Extended_Pictographic}}|[\p{{Grapheme_Extend}}\p{{Emoji_Modifier}}])*+
     """,
     regex.VERBOSE,
 )
-_CLITIC = regex.compile(r"(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))$", regex.IGNORECASE)
+_CLITIC = regex.compile(r"(?r)(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))", regex.IGNORECASE)
 _PLAIN_FORMS = str.maketrans("‘’“”‐‑", "''\"\"--", "\xad\u200b\u200c\u2060")
 
 
@@ -48,21 +61,27 @@ class Token(NamedTuple):
 
 def tokenize(text: str) -> list[Token]:
     """Split text into words, clitics ("do", "n't"), numbers, marks and opaque spans."""
-    tokens = []
-    for match in _TOKEN.finditer(text):
-        start, end = match.span()
+    return list(iter_tokens(text, 0, len(text)))
+
+
+def iter_tokens(text: str, start: int, end: int) -> Iterator[Token]:
+    """Give the tokens of `text[start:end]` one by one, with offsets into all of `text`."""
+    for match in _TOKEN.finditer(text[start:end]):
+        left, right = match.span()
+        left += start
+        right += start
         kind = match.lastgroup
         if kind == "plain":
-            tokens.append(Token(start, end, match[0]))
+            yield Token(left, right, match[0])
         elif kind == "opaque":
-            tokens.append(Token(start, end, OPAQUE))
-        elif kind == "word" and (clitic := _CLITIC.search(match[0])):
-            middle = start + clitic.start()
-            tokens.append(Token(start, middle, plain_form(text[start:middle])))
-            tokens.append(Token(middle, end, plain_form(clitic[0])))
+            yield Token(left, right, OPAQUE)
+        # The pattern is a reversed one, so it matches at the word's end.
+        elif kind == "word" and (clitic := _CLITIC.match(match[0])):
+            middle = left + clitic.start()
+            yield Token(left, middle, plain_form(text[left:middle]))
+            yield Token(middle, right, plain_form(clitic[0]))
         else:
-            tokens.append(Token(start, end, plain_form(match[0])))
-    return tokens
+            yield Token(left, right, plain_form(match[0]))
 
 
 def plain_form(word: str) -> str:

@@ -1,0 +1,44 @@
+"""What no system may change, whatever it thinks."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import regex
+
+from tfgec.edits import TokenEdit
+from tfgec.system import Sentence
+from tfgec.text.sentences import ENDS
+from tfgec.text.style import same_word
+
+# An ordinary word or mark. Numbers, symbols, brackets, other scripts and meant capitals are not.
+_ORDINARY = regex.compile(r"""\p{Latin}?(?:[\p{Latin}&&\p{Ll}]|['-])*+|[,.;:!?"]""", regex.VERSION1)
+
+
+def find_locks(words: Sequence[str], dictionary: frozenset[str] = frozenset()) -> frozenset[int]:
+    """Give the indices of the words to keep. `dictionary` holds the user's own, in lower case."""
+    locked = [
+        index
+        for index, word in enumerate(words)
+        if not (word.isascii() and word.isalpha() and word.islower())
+        and not _ORDINARY.fullmatch(word)
+    ]
+    if dictionary:
+        locked += (index for index, word in enumerate(words) if word.lower() in dictionary)
+    return frozenset(locked)
+
+
+def is_allowed(edit: TokenEdit, sentence: Sentence) -> bool:
+    """Refuse an edit to a locked word, to the variety of English, or to a fragment's bare look."""
+    words = sentence.words
+    old, new = words[edit.start : edit.end], edit.replacement
+    locked = Counter(words[i] for i in range(edit.start, edit.end) if i in sentence.locked)
+    if locked - Counter(new):
+        return False
+    if len(old) == len(new) and all(map(same_word, old, new)):
+        return False
+    if sentence.fragment:
+        if edit.end == len(words) and new[-1:] == (".",) and words[-1] not in ENDS:
+            return False
+        if edit.start == 0 and old and old != ("i",) and new == (old[0].capitalize(), *old[1:]):
+            return False
+    return True

@@ -1,0 +1,51 @@
+"""Reads a document's sentences, and prepares each for a system."""
+
+from collections.abc import Iterator, Sequence
+
+from tfgec.system import Sentence
+from tfgec.text.document import Document
+from tfgec.text.language import is_english
+from tfgec.text.locks import find_locks
+from tfgec.text.placing import Passage
+from tfgec.text.sentences import ENDS, MAX_TOKENS, split_sentences
+from tfgec.text.style import Style
+from tfgec.text.tokens import iter_tokens
+
+_LONGEST_TITLE = 12
+_LONGEST_LABEL = 3
+
+
+def read_passages(document: Document, dictionary: frozenset[str]) -> Iterator[Passage]:
+    """Give every sentence lazily, with its locks, and whether it is a fragment."""
+    prose = document.prose
+    whole = Style(prose)
+    for block in document.blocks:
+        paragraph = prose[block.start : block.end]
+        style = Style(paragraph, whole)
+        end = block.start + len(paragraph.rstrip())
+        first, cut = True, False
+        for tokens in split_sentences(iter_tokens(prose, block.start, block.end)):
+            words = tuple([token.word for token in tokens])
+            last = tokens[-1].end >= end
+            was_cut, cut = cut, len(words) == MAX_TOKENS
+            fragment = (
+                (block.fragment and (first or last))
+                or (first and last and _is_title(words))
+                or cut
+                or was_cut
+            )
+            sentence = Sentence(words, find_locks(words, dictionary), fragment)
+            yield Passage(document, tokens, sentence, style)
+            first = False
+
+
+def is_checkable(sentence: Sentence) -> bool:
+    """Tell whether a sentence is English, and not all capitals, numbers or code."""
+    unlocked = (word for index, word in enumerate(sentence.words) if index not in sentence.locked)
+    return any(word != word.upper() for word in unlocked) and is_english(sentence.words)
+
+
+def _is_title(words: Sequence[str]) -> bool:
+    """A short paragraph with no closing mark is a title, a greeting or a label."""
+    longest = _LONGEST_LABEL if words[0].islower() else _LONGEST_TITLE
+    return len(words) <= longest and ENDS.isdisjoint(words)

@@ -1,0 +1,84 @@
+"""Plain text, alone or with holes in it, as a document."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tfgec.text.document import SWITCH, Block, Document, ProseBuilder, find_switches
+from tfgec.text.language import FUNCTION_WORDS
+
+__all__ = ["Document", "Piece", "annotated", "plain"]
+
+_LINE = re.compile(r"([^\r\n\f\v\x85\u2028\u2029]*)(\r\n|.|\Z)", re.DOTALL)
+_MARKER = re.compile(r"\s*(?:[-*+•◦‣▪–]|#{1,6}|>[> ]{0,9}|\(?(?:\d{1,3}|[a-z])[.)])\s+")
+_RULE = re.compile(r"[\s=~*_#+|-]*|\s*<!--.*-->\s*")
+# Nobody wraps text wider than this, so a longer line is a whole paragraph.
+_WIDEST_WRAP = 130
+
+
+class Piece(NamedTuple):
+    """Prose or, if it has an `interpret_as`, markup that reads as that text."""
+
+    text: str
+    interpret_as: str | None = None
+
+
+def plain(text: str) -> Document:
+    """Read plain text, whose paragraphs may be hard-wrapped."""
+    return annotated([Piece(text)])
+
+
+def annotated(pieces: Iterable[Piece]) -> Document:
+    """Read prose with markup in it. Offsets count all the pieces, and no edit touches markup."""
+    builder = ProseBuilder()
+    parts = []
+    position = 0
+    for text, reading in pieces:
+        end = position + len(text)
+        builder.add(text if reading is None else reading, position, end, exact=reading is None)
+        parts.append(text)
+        position = end
+    source, prose = "".join(parts), builder.prose
+    blocks = [block for lines in _runs_of_lines(prose) for block in _paragraphs(lines)]
+    return Document(source, prose, builder.segments, blocks, find_switches(SWITCH.finditer(source)))
+
+
+def _runs_of_lines(text: str) -> Iterator[list[re.Match[str]]]:
+    run: list[re.Match[str]] = []
+    for line in _LINE.finditer(text):
+        blank = _RULE.fullmatch(line[1])
+        if not blank:
+            run.append(line)
+        if run and (blank or line[2] in "\f\u2029"):
+            yield run
+            run = []
+
+
+def _paragraphs(lines: list[re.Match[str]]) -> Iterator[Block]:
+    width = max(len(line[1]) for line in lines)
+    block = None
+    previous = ""
+    for line in lines:
+        marker = _MARKER.match(line[1])
+        if block and not marker and _is_wrapped(previous, line[1], width):
+            block = Block(block.start, line.end(1), block.fragment)
+        else:
+            if block:
+                yield block
+            start = line.start() + (marker.end() if marker else 0)
+            block = Block(start, line.end(1), fragment=bool(marker))
+        previous = line[1]
+    if block:
+        yield block
+
+
+def _is_wrapped(line: str, following: str, width: int) -> bool:
+    """Tell a line that ran out of room from a title, a greeting or a sentence on its own line."""
+    last, first = line.rsplit(None, 1)[-1], following.split(None, 1)[0]
+    if line.startswith("#"):
+        return False
+    if not first[0].isupper() or last in FUNCTION_WORDS:
+        return True
+    if first != "I" and first.lower() in FUNCTION_WORDS:
+        return False
+    return len(line) <= _WIDEST_WRAP and len(line) + len(first) >= 0.7 * width
