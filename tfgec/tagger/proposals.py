@@ -1,0 +1,137 @@
+"""Turns the network's tags into changes, leaving out those that would do harm."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from tfgec.english import operations as op
+from tfgec.english.lexicon import Lexicon
+from tfgec.english.spelling import Speller
+from tfgec.tagger.draft import Change, Draft
+from tfgec.tagger.reader import Reader, Reading
+from tfgec.tagger.repairs import SENTENCE_ENDS
+from tfgec.tagger.tags import BEYOND, Tags
+
+# No threshold reaches below this probability.
+FLOOR = 0.15
+# A tag mends one place, and these marks come in twos.
+_PAIRED = frozenset('"()[]')
+_CONTEXT_WORDS = 5
+# Spellings within this many log odds of the best are tried in the sentence.
+_CLOSE = 4.0
+_CONTEXT_WEIGHT = 1.0
+# A word with a capital may be a name, unless it is this common's misspelling (in 100 million).
+_COMMON = 1000
+
+
+class Proposer:
+    """Proposes changes, each with the network's probability as its confidence."""
+
+    def __init__(self, folder: Path, reader: Reader) -> None:
+        self._folder = folder
+        self._reader = reader
+        self._tags = Tags.load(folder)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """Loaded when first needed, as correct text never needs it."""
+        return Lexicon.load(self._folder)
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.lexicon)
+
+    def propose(self, draft: Draft, reading: Reading) -> Iterator[Change]:
+        """Give the best change to each word in doubt and to the gap after it, in order."""
+        for row in np.flatnonzero(reading.soundness() < 1 - FLOOR).tolist():
+            for change in (self._operate(draft, reading, row), self._insert(draft, reading, row)):
+                if change and change.confidence >= FLOOR and self._is_safe(draft, change):
+                    yield change
+
+    def _insert(self, draft: Draft, reading: Reading, row: int) -> Change:
+        choices = zip(reading.insertions[row], reading.insertions_probability[row], strict=True)
+        tag, probability = next(choice for choice in choices if choice[0] > BEYOND)
+        word = op.match_case(self._tags.insertions[tag], "")
+        return Change(row, row, (word,), float(probability), alone=word == ",")
+
+    def _operate(self, draft: Draft, reading: Reading, row: int) -> Change | None:
+        index = row - 1
+        if index < 0 or draft.is_locked(index):
+            return None
+        word, following = (*draft.words[index : index + 2], "")[:2]
+        # Operations that give the same words add up, as the past tense and participle often do.
+        found: dict[tuple[int, tuple[str, ...]], Change] = {}
+        choices = zip(reading.operations[row], reading.operations_probability[row], strict=True)
+        for tag, probability in choices:
+            if tag <= BEYOND or probability < FLOOR / 5:
+                continue
+            name, share = self._tags.operations[tag], 1.0
+            words = op.apply_operation(name, word, following, self.lexicon)
+            if name == op.SPELL and probability >= FLOOR / 2:
+                words, share = self._respell(draft.words, index)
+            if words is None or words == (word,):
+                continue
+            end = row + (name in op.PAIR_OPERATIONS)
+            form = name.removeprefix(op.FORM) if name.startswith(op.FORM) else ""
+            alone = name == op.SPELL or (word == "," and not words)
+            known = found.get((end, words), Change(index, end, words, 0, form, alone))
+            total = known.confidence + share * float(probability)
+            found[end, words] = Change(index, end, words, total, known.form, known.alone)
+        return max(found.values(), key=lambda change: change.confidence, default=None)
+
+    def _respell(self, words: list[str], index: int) -> tuple[tuple[str, ...] | None, float]:
+        """Give the spelling that fits best, and its share of the odds."""
+        parts = words[index].split("-")
+        unknown = [i for i, part in enumerate(parts) if part not in self.lexicon]
+        if len(unknown) != 1:
+            return None, 0
+        word = parts[unknown[0]]
+        if not (word.isascii() and word.isalpha()) or self._speller.is_derived(word.lower()):
+            return None, 0
+        suggestions = self._speller.suggest(word.lower())
+        odds = {}
+        for spelling, score in suggestions:
+            if score > suggestions[0][1] - _CLOSE and self._may_stand_for(word, spelling, index):
+                parts[unknown[0]] = op.match_case(spelling, word)
+                odds["-".join(parts)] = math.exp(score - suggestions[0][1])
+        if len(odds) > 1:
+            for spelling in odds:
+                odds[spelling] *= self._fit(words, index, spelling) ** _CONTEXT_WEIGHT
+        best = max(odds, key=odds.__getitem__, default=None)
+        return ((best,), odds[best] / sum(odds.values())) if best else (None, 0)
+
+    def _may_stand_for(self, word: str, spelling: str, index: int) -> bool:
+        return word.islower() or index == 0 or self.lexicon.counts[spelling] >= _COMMON
+
+    def _fit(self, words: list[str], index: int, spelling: str) -> float:
+        """How sound the network finds a spelling and the words beside it."""
+        before = words[max(0, index - _CONTEXT_WORDS) : index]
+        reading = self._reader.read([*before, spelling, *words[index + 1 :][:_CONTEXT_WORDS]])
+        return max(float(reading.soundness()[len(before) : len(before) + 3].prod()), 1e-4)
+
+    def _is_safe(self, draft: Draft, change: Change) -> bool:
+        start, end = change.start, change.end
+        old, new = draft.words[start:end], change.words
+        before, after = draft.words[max(0, start - 1) : start], draft.words[end : end + 1]
+        if any(map(draft.is_locked, range(start, end))) or not _PAIRED.isdisjoint((*old, *new)):
+            return False
+        if draft.sentence.fragment and _completes_fragment(change, old, bool(after)):
+            return False
+        if {word.lower() for word in (*old, *new)} == {"a", "an"}:
+            return bool(after) and self.lexicon.article(after[0]) == new[0].lower()
+        if not old and op.is_punctuation(new[0]):
+            if new == ("-",):
+                return bool(before and after) and (before[0] + after[0]).isalnum()
+            between_locked = draft.is_locked(start - 1) and (draft.is_locked(start) or not after)
+            return bool(before) and new[0] not in before + after and not between_locked
+        return bool(new or before or after)
+
+
+def _completes_fragment(change: Change, old: list[str], more_follows: bool) -> bool:
+    """Whether a change would give a heading or list item a sentence's capitals, start or end."""
+    recases = [word.lower() for word in old] == [word.lower() for word in change.words]
+    closes = not more_follows and not SENTENCE_ENDS.isdisjoint(change.words)
+    return closes or change.end == 0 or (recases and old != ["i"])
