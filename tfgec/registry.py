@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tfgec.errors import TfgecError
 
 if TYPE_CHECKING:
-    from tfgec.training.recipe import Recipe
+    from tfgec.training.recipe import Settings
 
 # For each `--model`: its package, which has a `recipe` and a `system` module, and its recipe.
 MODELS = {
@@ -15,10 +15,12 @@ MODELS = {
     "baseline": ("tfgec.treeconv", "BaselineRecipe"),
     "tagger": ("tfgec.tagger", "TaggerRecipe"),
 }
+# These have no network. Their `system.load` takes the server's address in place of a predictor.
+WITHOUT_NETWORK = {"smt"}
 
 
-def recipe_class(model: str) -> "type[Recipe]":
-    recipe: type[Recipe] = getattr(model_module(model, "recipe"), MODELS[model][1])
+def recipe_class(model: str) -> "type[Settings]":
+    recipe: type[Settings] = getattr(model_module(model, "recipe"), MODELS[model][1])
     return recipe
 
 

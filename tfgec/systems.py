@@ -6,9 +6,10 @@ from pathlib import Path
 
 from tfgec.downloads import cached
 from tfgec.errors import TfgecError
-from tfgec.registry import model_module
+from tfgec.registry import WITHOUT_NETWORK, model_module
 from tfgec.runtime import store
 from tfgec.runtime.predictor import Predictor
+from tfgec.runtime.quiet import load_tensorflow
 from tfgec.system import System
 
 
@@ -19,6 +20,10 @@ def default_system() -> str:
 def load_system(name_or_dir: str | Path | None = None, server: str | None = None) -> System:
     """Open a released system or a model folder. With `server`, its network runs there."""
     folder = store.find_model(default_system() if name_or_dir is None else name_or_dir)
+    model = store.read_manifest(folder).model
+    if model in WITHOUT_NETWORK:
+        system: System = model_module(model, "system").load(folder, server)
+        return system
     return system_on(folder, open_predictor(folder, server))
 
 
@@ -33,10 +38,12 @@ def open_predictor(folder: Path, server: str | None = None) -> Predictor:
     # Each predictor is imported only if it is chosen, as two of them load TensorFlow.
     name = store.read_manifest(folder).name
     if server:
+        load_tensorflow()
         from tfgec.runtime.remote import RemotePredictor
 
         return RemotePredictor(server, name, store.ids_signature(folder))
     if (folder / store.SAVED_MODEL).exists():
+        load_tensorflow()
         from tfgec.runtime.saved_model_predictor import SavedModelPredictor
 
         return SavedModelPredictor(folder)
@@ -64,5 +71,4 @@ def _onnx_file(folder: Path, name: str) -> Path:
         if result.returncode:
             raise TfgecError(f"could not prepare '{name}' (exit status {result.returncode})")
 
-    key = store.digest([folder / store.MANIFEST, folder / store.WEIGHTS, *store.assets(folder)])
-    return cached(f"onnx/{key}.onnx", derive)
+    return cached(f"onnx/{name}-{store.content_digest(folder)}.onnx", derive)

@@ -6,6 +6,7 @@ weights, an ONNX file or a SavedModel. Releases, run folders and exported versio
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -34,6 +35,13 @@ class Manifest:
     settings: dict[str, Any]
 
 
+def check_name(name: str) -> str:
+    """A name becomes a folder and a part of URLs, so it must be a plain one."""
+    if not re.fullmatch(r"\w[\w.-]*", name, re.ASCII):
+        raise TfgecError(f"{name!r} cannot name a model: use letters, digits, '-', '_' and '.'")
+    return name
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
     with staged(folder / MANIFEST) as draft:
         draft.write_text(json.dumps({"format": FORMAT, **asdict(manifest)}, indent=2) + "\n")
@@ -47,7 +55,7 @@ def read_manifest(folder: Path) -> Manifest:
             raise TfgecError(
                 f"{folder} has format {fields['format']}, and this tfgec reads format {FORMAT}"
             )
-        return Manifest(str(fields["model"]), str(fields["name"]), dict(fields["settings"]))
+        return Manifest(str(fields["model"]), check_name(fields["name"]), dict(fields["settings"]))
     except (FileNotFoundError, NotADirectoryError):
         raise TfgecError(f"{folder} is not a model folder: it has no {MANIFEST}") from None
     except (ValueError, KeyError, TypeError) as error:
@@ -89,6 +97,12 @@ def assets(folder: Path) -> list[Path]:
 def digest(files: Iterable[Path]) -> str:
     """A short key for what some files hold."""
     return hashlib.sha256("".join(map(file_digest, files)).encode()).hexdigest()[:12]
+
+
+def content_digest(folder: Path) -> str:
+    """A key for everything that an export of the folder is made from."""
+    named = [folder / name for name in (MANIFEST, WEIGHTS, ONNX)]
+    return digest([*filter(Path.exists, named), *assets(folder)])
 
 
 def ids_signature(folder: Path) -> str:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from numpy.typing import NDArray
 
@@ -71,16 +71,42 @@ class Task(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe(ABC):
+class Settings:
+    """What one `--model` can be told. Its fields are the names that `--set` takes."""
+
+    # Settings by `--config` name. "tiny" must train offline in a second or two, with no `--data`.
+    configs: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    # What the end of a run suggests: a command that uses it, and the flags to train on more.
+    usage: ClassVar[str] = "tfgec correct --system {run} FILE"
+    more_data: ClassVar[str] = "--data FILE"
+
+    @classmethod
+    def default_settings(cls, data: Sequence[str]) -> Mapping[str, Any]:
+        """The settings of a run with no `--config`."""
+        return {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Procedure(Settings, ABC):
+    """The settings of a model that has no network, and so trains itself."""
+
+    @abstractmethod
+    def train(self, data: Sequence[str], folder: Path) -> None:
+        """Write the model's assets beside its manifest, carrying on from any that are there."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Settings, ABC):
     """A model's settings, and how to build, feed and serve it. Subclass it as a frozen dataclass.
 
     Attributes:
         seed: fixes the first weights, dropout and the order of the data.
         steps: the length of the run. With 0, the task chooses it from the size of the data.
-        learning_rate: AdamW's peak rate.
+        optimizer: AdamW, or plain SGD, which updates only the embedding rows that a batch used.
+        learning_rate: the peak rate.
         warmup: the share of the steps over which the rate climbs to its peak.
         final_rate: the share of the peak that is left at the last step, after a cosine decay.
-        weight_decay: AdamW's decay, on matrices only.
+        weight_decay: decoupled decay, on matrices only.
         clip_norm: the largest norm of the whole gradient, or 0 for no limit.
         validations: how many times the run validates and saves a checkpoint.
         patience: stop after this many validations with no gain, or never with 0.
@@ -88,13 +114,9 @@ class Recipe(ABC):
         quantize: make the ONNX file's matrices and embedding tables 8-bit.
     """
 
-    # Settings by `--config` name. "tiny" must train offline in a second or two, with no `--data`.
-    configs: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
-    # The flags that the end of a run suggests for training on more.
-    more_data: ClassVar[str] = "--data FILE"
-
     seed: int = 0
     steps: int = 0
+    optimizer: Literal["adamw", "sgd"] = "adamw"
     learning_rate: float = 1e-3
     warmup: float = 0.05
     final_rate: float = 0.0
@@ -115,11 +137,6 @@ class Recipe(ABC):
         for name in "warmup", "final_rate":
             if not 0 <= getattr(self, name) <= 1:
                 raise TfgecError(f"the setting {name} must be between 0 and 1")
-
-    @classmethod
-    def default_settings(cls, data: Sequence[str]) -> Mapping[str, Any]:
-        """The settings of a run with no `--config`."""
-        return {}
 
     @abstractmethod
     def prepare(self, data: Sequence[str], folder: Path) -> Task:

@@ -1,0 +1,134 @@
+"""The one exporter: from a model folder to a SavedModel, an ONNX file or a release."""
+
+import importlib.util
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import keras
+import onnx
+import tensorflow as tf
+import tf2onnx
+from numpy.typing import NDArray
+from tensorflow_serving.apis import prediction_log_pb2
+
+from tfgec.downloads import staged
+from tfgec.errors import TfgecError
+from tfgec.runtime import store
+from tfgec.runtime.onnx_predictor import OnnxPredictor
+from tfgec.runtime.predictor import Arrays
+from tfgec.training import onnx_weights, runs
+from tfgec.training.recipe import Tensors
+from tfgec.training.settings import make_recipe
+from tfgec.training.weights import (
+    Precision,
+    assign_by_path,
+    read_weights,
+    values_by_path,
+    write_weights,
+)
+
+WARM_UP = "assets.extra/tf_serving_warmup_requests"
+_OPSET = 18
+
+
+def stored_values(folder: Path) -> dict[str, NDArray[Any]]:
+    """A folder's weights by path: those of its weights file, and the rest from its ONNX file."""
+    if not (folder / store.WEIGHTS).exists():
+        raise TfgecError(f"{folder} has no {store.WEIGHTS}: name a release or a run folder")
+    has_onnx = (folder / store.ONNX).exists()
+    in_onnx = onnx_weights.read_onnx_weights(folder / store.ONNX) if has_onnx else {}
+    return in_onnx | read_weights(folder / store.WEIGHTS)
+
+
+class StoredModel:
+    """A model folder loaded into Keras: `model` as it was trained, `network` as it is served."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = store.read_manifest(folder)
+        self.recipe = make_recipe(self.manifest.model, self.manifest.settings)
+        values = stored_values(folder)
+        self.model: keras.Model = self.recipe.build(folder)
+        assign_by_path(self.recipe.stored_weights(self.model), values)
+        self.network = self.recipe.serving_model(self.model)
+        self._inputs = {
+            name: tf.TensorSpec(tensor.shape, tensor.dtype, name)
+            for name, tensor in self.network.input.items()
+        }
+        self._function = tf.function(self._call, input_signature=[self._inputs], autograph=False)
+
+    def write_saved_model(self, target: Path) -> None:
+        """Write a folder that TF Serving can load, and that is a model folder too."""
+        root = tf.Module()
+        # Keras's own variables, held by a plain module, load in Python but not in the server.
+        root.weights = [variable.value for variable in self.network.variables]
+        ids, words = self.recipe.example_requests(self.folder)
+        ids_signature = store.ids_signature(self.folder)
+        signatures, requests = {ids_signature: self._function}, {ids_signature: ids}
+        if importlib.util.find_spec("tensorflow_text"):
+            root.text = self.recipe.text_module(self.folder, self._function)
+            signatures[store.TEXT_SIGNATURE] = root.text.serve
+            requests[store.TEXT_SIGNATURE] = words
+        else:
+            print("Without tensorflow-text, the SavedModel takes only ids.", file=sys.stderr)
+        with staged(target) as draft:
+            tf.saved_model.save(root, str(draft), signatures)
+            _write_warm_up(draft / WARM_UP, self.manifest.name, requests)
+            self._copy_description(draft, self.manifest.name)
+
+    def write_onnx(self, target: Path) -> None:
+        graph, _ = tf2onnx.convert.from_function(self._function, [self._inputs], opset=_OPSET)
+        onnx_weights.label_weights(graph, self._weights())
+        with staged(target) as draft:
+            if self.recipe.quantize:
+                onnx_weights.write_quantized(graph, draft)
+            else:
+                onnx.save(graph, draft)
+            # The converter passes over ops that it does not know, so try what it made.
+            OnnxPredictor(draft).predict(self.recipe.example_requests(self.folder)[0])
+
+    def write_release(self, target: Path, name: str, precision: Precision | None) -> None:
+        """Store the weights once: at the given precision, or with none as a ready ONNX file."""
+        with staged(target) as draft:
+            draft.mkdir()
+            self._copy_description(draft, name)
+            weights = self._weights()
+            if precision is None:
+                self.write_onnx(draft / store.ONNX)
+                for path in onnx_weights.read_onnx_weights(draft / store.ONNX):
+                    del weights[path]
+            write_weights(draft / store.WEIGHTS, weights, precision or "float16")
+
+    def _call(self, inputs: Tensors) -> Tensors:
+        outputs = self.network(dict(inputs), training=False)
+        return {name: tf.identity(tensor) for name, tensor in outputs.items()}
+
+    def _weights(self) -> dict[str, NDArray[Any]]:
+        return values_by_path(self.recipe.stored_weights(self.model))
+
+    def _copy_description(self, target: Path, name: str) -> None:
+        runs.copy_files(store.assets(self.folder), target)
+        store.write_manifest(target, replace(self.manifest, name=name))
+
+
+def export_run(folder: Path) -> None:
+    """Give a run folder its ONNX file and its SavedModel, from its best weights."""
+    stored = StoredModel(folder)
+    shutil.rmtree(folder / runs.SAVED_MODEL, ignore_errors=True)
+    stored.write_saved_model(folder / runs.SAVED_MODEL)
+    stored.write_onnx(folder / store.ONNX)
+
+
+def _write_warm_up(path: Path, name: str, requests: dict[str, Arrays]) -> None:
+    path.parent.mkdir()
+    with tf.io.TFRecordWriter(str(path)) as writer:
+        for signature, inputs in requests.items():
+            log = prediction_log_pb2.PredictionLog()
+            request = log.predict_log.request
+            request.model_spec.name, request.model_spec.signature_name = name, signature
+            for key, array in inputs.items():
+                request.inputs[key].CopyFrom(tf.make_tensor_proto(array))
+            writer.write(log.SerializeToString())

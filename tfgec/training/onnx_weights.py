@@ -1,0 +1,106 @@
+"""The weights in an ONNX file: making them 8-bit, and reading them back by their Keras paths."""
+
+import hashlib
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+import onnx
+from google.protobuf.message import DecodeError
+from numpy.typing import NDArray
+from onnx import helper, numpy_helper
+from onnxruntime.quantization import QuantType, quantize_dynamic
+
+from tfgec.errors import TfgecError
+from tfgec.runtime.predictor import Arrays
+from tfgec.training.weights import SMALLEST_INT8, quantize_rows
+
+_PATHS = "tfgec.weights"
+# ONNX Runtime's quantiser names a matrix's two parts so, and the tables follow it.
+_VALUES, _SCALE = "_quantized", "_scale"
+
+
+def label_weights(model: onnx.ModelProto, weights: Arrays) -> None:
+    """Record which initialiser holds each weight. The converter keeps their values, not names."""
+    names = {_key(numpy_helper.to_array(each)): each.name for each in model.graph.initializer}
+    labels = {
+        path: (name, value.shape)
+        for path, value in weights.items()
+        if (name := names.get(_key(value)))
+    }
+    helper.set_model_props(model, {_PATHS: json.dumps(labels)})
+
+
+def read_onnx_weights(path: Path) -> dict[str, NDArray[Any]]:
+    """The labelled weights, with the very values that the file computes with."""
+    try:
+        model = onnx.load(path)
+    except DecodeError as error:
+        raise TfgecError(f"{path} is damaged: {error}") from error
+    arrays = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
+    labels = json.loads({entry.key: entry.value for entry in model.metadata_props}[_PATHS])
+    weights = {}
+    for weight_path, (name, shape) in labels.items():
+        if name + _VALUES in arrays:
+            weights[weight_path] = (arrays[name + _VALUES] * arrays[name + _SCALE]).reshape(shape)
+        elif name in arrays:
+            weights[weight_path] = arrays[name].reshape(shape)
+    return weights
+
+
+def write_quantized(model: onnx.ModelProto, target: Path) -> None:
+    """Make every product with a constant matrix, and every large embedding table, 8-bit."""
+    _quantize_tables(model.graph)
+    # The quantiser advises fusing ops first, which ONNX Runtime does as it loads the file.
+    logging.disable(logging.WARNING)
+    try:
+        # Without `reduce_range`, sums overflow on processors that have AVX2 but not VNNI.
+        quantize_dynamic(
+            model,
+            target,
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+        )
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _key(array: NDArray[Any]) -> bytes:
+    return hashlib.sha256(array.dtype.str.encode() + array.tobytes()).digest()
+
+
+def _quantize_tables(graph: onnx.GraphProto) -> None:
+    """Give each row a scale. The library's one scale for a table lets outliers flatten the rest."""
+    for table in list(graph.initializer):
+        readers = [node for node in graph.node if table.name in node.input]
+        if table.data_type != onnx.TensorProto.FLOAT or not all(map(_gathers_rows, readers)):
+            continue
+        array = numpy_helper.to_array(table)
+        if array.ndim != 2 or array.size < SMALLEST_INT8:
+            continue
+        for suffix, part in zip((_VALUES, _SCALE), quantize_rows(array), strict=True):
+            graph.initializer.append(numpy_helper.from_array(part, table.name + suffix))
+        for node in readers:
+            position = list(graph.node).index(node)
+            for replacement in reversed(_scaled_gather(*node.input, *node.output)):
+                graph.node.insert(position, replacement)
+            graph.node.remove(node)
+        graph.initializer.remove(table)
+
+
+def _gathers_rows(node: onnx.NodeProto) -> bool:
+    return node.op_type == "Gather" and all(axis.i == 0 for axis in node.attribute)
+
+
+def _scaled_gather(*names: str) -> list[onnx.NodeProto]:
+    table, ids, result = names
+    rows, floats, scales = (f"{result}/{part}" for part in ("rows", "floats", "scales"))
+    return [
+        helper.make_node("Gather", [table + _VALUES, ids], [rows]),
+        helper.make_node("Cast", [rows], [floats], to=onnx.TensorProto.FLOAT),
+        helper.make_node("Gather", [table + _SCALE, ids], [scales]),
+        helper.make_node("Mul", [floats, scales], [result]),
+    ]
