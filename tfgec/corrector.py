@@ -93,6 +93,11 @@ class Corrector:
         """Give the text with its edits made, and all else as it was."""
         return next(self.pipe([text], format)).corrected
 
+    def correct_tokens(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        """Correct tokenised sentences, as `tfgec correct --tokenized` does."""
+        lines = (" ".join(words) for words in sentences)
+        return [result.corrected.split() for result in self.pipe(lines, "tokenized")]
+
     def pipe(self, texts: Iterable[str | Document], format: str = "text") -> Iterator[Result]:
         """Check many texts in batches, giving a result for each as soon as it is complete."""
         if isinstance(texts, str):

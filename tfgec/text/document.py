@@ -18,7 +18,7 @@ class Block(NamedTuple):
 
 
 class Segment(NamedTuple):
-    """The prose from offset `at` on stands for `source[start:end]`, and may be edited if `exact`."""
+    """The prose from offset `at` on stands for `source[start:end]`, and is editable if `exact`."""
 
     at: int
     start: int
@@ -36,6 +36,7 @@ class Document:
         segments: where each stretch of the prose came from, in order.
         blocks: the paragraphs of the prose.
         switches: offsets in the source at which checking goes off, on, off and so on.
+        tokenized: each block is one sentence, with its tokens apart by spaces.
     """
 
     source: str
@@ -43,6 +44,7 @@ class Document:
     segments: list[Segment]
     blocks: list[Block]
     switches: list[int] = field(default_factory=list)
+    tokenized: bool = False
 
     def editable_span(self, start: int, end: int) -> tuple[int, int] | None:
         """Map a span of the prose to the source, unless it takes in markup or is switched off."""

@@ -9,7 +9,7 @@ from tfgec.text.locks import find_locks
 from tfgec.text.placing import Passage
 from tfgec.text.sentences import ENDS, MAX_TOKENS, split_sentences
 from tfgec.text.style import Style
-from tfgec.text.tokens import iter_tokens
+from tfgec.text.tokens import given_tokens, iter_tokens
 
 _LONGEST_TITLE = 12
 _LONGEST_LABEL = 3
@@ -22,6 +22,13 @@ def read_passages(document: Document, dictionary: frozenset[str]) -> Iterator[Pa
     for block in document.blocks:
         paragraph = prose[block.start : block.end]
         style = Style(paragraph, whole)
+        if document.tokenized:
+            if given := given_tokens(prose, block.start, block.end):
+                words = tuple([token.word for token in given])
+                yield Passage(
+                    document, given, Sentence(words, find_locks(words, dictionary)), style
+                )
+            continue
         end = block.start + len(paragraph.rstrip())
         first, cut = True, False
         for tokens in split_sentences(iter_tokens(prose, block.start, block.end)):

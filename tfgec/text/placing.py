@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from tfgec.edits import Edit, TokenEdit
 from tfgec.messages import explain
 from tfgec.system import Sentence
 from tfgec.text.document import Document
-from tfgec.text.spacing import spell_out
+from tfgec.text.spacing import spell_out, spell_out_tokens
 from tfgec.text.style import Style
 from tfgec.text.tokens import CLITICS, OPAQUE, Token
 
@@ -23,12 +24,15 @@ class Passage:
     style: Style
 
     def is_clitic(self, index: int) -> bool:
-        return 0 < index < len(self.tokens) and self.tokens[index].word.lower() in CLITICS
+        inside = 0 < index < len(self.tokens) and not self.document.tokenized
+        return inside and self.tokens[index].word.lower() in CLITICS
 
 
 def place_edits(passage: Passage, token_edits: Sequence[TokenEdit]) -> list[Edit]:
     """Give edits that never overlap and are never empty, leaving out any that would do damage."""
-    pending = _group(passage, token_edits)
+    pending = _merge_entangled(passage, token_edits)
+    if not passage.document.tokenized:
+        pending = _complete_contractions(passage, pending)
     placed: list[tuple[TokenEdit, Edit]] = []
     for index, token_edit in enumerate(pending):
         following = pending[index + 1].start if index + 1 < len(pending) else -1
@@ -44,8 +48,8 @@ def place_edits(passage: Passage, token_edits: Sequence[TokenEdit]) -> list[Edit
     return [edit for _, edit in placed]
 
 
-def _group(passage: Passage, edits: Sequence[TokenEdit]) -> list[TokenEdit]:
-    """Merge the edits whose spacing depends on each other, and make contractions whole."""
+def _merge_entangled(passage: Passage, edits: Sequence[TokenEdit]) -> list[TokenEdit]:
+    """Merge the edits whose spacing depends on each other."""
     words = passage.sentence.words
 
     def swaps_words(edit: TokenEdit) -> bool:
@@ -62,8 +66,14 @@ def _group(passage: Passage, edits: Sequence[TokenEdit]) -> list[TokenEdit]:
             if contracts or not (swaps_words(last) or swaps_words(edit)):
                 edit = _merge(passage, groups.pop(), edit)
         groups.append(edit)
+    return groups
+
+
+def _complete_contractions(passage: Passage, edits: Sequence[TokenEdit]) -> list[TokenEdit]:
+    """Widen an edit of "do" or "n't" to all of "don't"."""
+    words = passage.sentence.words
     whole: list[TokenEdit] = []
-    for edit in groups:
+    for edit in edits:
         if passage.is_clitic(edit.end):
             edit = replace(edit, end=edit.end + 1, replacement=(*edit.replacement, words[edit.end]))
         if passage.is_clitic(edit.start) or not CLITICS.isdisjoint(edit.replacement[:1]):
@@ -94,7 +104,10 @@ def _place(passage: Passage, edit: TokenEdit, floor: int, following: int) -> Edi
     """Find the best span for an edit, at or after offset `floor` of the source."""
     document, tokens = passage.document, passage.tokens
     text = document.prose
-    middle = spell_out(text, tokens, edit, passage.style)
+    if document.tokenized:
+        middle: str | None = spell_out_tokens(tokens, edit)
+    else:
+        middle = spell_out(text, tokens, edit, passage.style)
     if middle is None:
         return None
     left = tokens[edit.start - 1].end if edit.start else tokens[0].start
@@ -124,8 +137,8 @@ def _replacement_spans(
     yield from ((start, end), (start, right), (left, end), (left, right))
     # With markup inside the word, only the letters that differ can be changed.
     old = passage.document.prose[left:right]
-    head = min(len(commonprefix([old, middle])), end - left - 1)
-    tail = min(len(commonprefix([old[head:][::-1], middle[head:][::-1]])), right - left - head - 1)
+    head = min(Prefix.similarity(old, middle), end - left - 1)
+    tail = min(Postfix.similarity(old[head:], middle[head:]), right - left - head - 1)
     yield left + head, right - tail
 
 
@@ -156,7 +169,7 @@ def _describe(
     passage: Passage, edit: TokenEdit, start: int, old: str, new: str, typed: str
 ) -> Edit:
     if old.strip():
-        lead = len(commonprefix([old[: len(old) - len(old.lstrip())], new]))
+        lead = min(Prefix.similarity(old, new), len(old) - len(old.lstrip()))
         start, old, new = start + lead, old[lead:], new[lead:]
         while old[-1].isspace() and old[-1:] == new[-1:]:
             old, new = old[:-1], new[:-1]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tfgec.text.document import SWITCH, Block, Document, ProseBuilder, find_switches
+from tfgec.text.document import SWITCH, Block, Document, ProseBuilder, Segment, find_switches
 from tfgec.text.language import FUNCTION_WORDS
 
-__all__ = ["Document", "Piece", "annotated", "plain"]
+__all__ = ["Document", "Piece", "annotated", "plain", "tokenized"]
 
 _LINE = re.compile(r"([^\r\n\f\v\x85\u2028\u2029]*)(\r\n|.|\Z)", re.DOTALL)
 _MARKER = re.compile(r"\s*(?:[-*+•◦‣▪–]|#{1,6}|>[> ]{0,9}|\(?(?:\d{1,3}|[a-z])[.)])\s+")
@@ -26,6 +26,12 @@ class Piece(NamedTuple):
 def plain(text: str) -> Document:
     """Read plain text, whose paragraphs may be hard-wrapped."""
     return annotated([Piece(text)])
+
+
+def tokenized(text: str) -> Document:
+    """Read a sentence a line, with tokens apart by spaces, as the benchmarks have it."""
+    blocks = [Block(*line.span()) for line in re.finditer(r"[^\r\n]+", text)]
+    return Document(text, text, [Segment(0, 0, len(text), True)], blocks, tokenized=True)
 
 
 def annotated(pieces: Iterable[Piece]) -> Document:

@@ -57,6 +57,12 @@ def spell_out(text: str, tokens: Sequence[Token], edit: TokenEdit, style: Style)
     return gaps[0] + "".join(word.text + gap for word, gap in zip(new, gaps[1:], strict=True))
 
 
+def spell_out_tokens(tokens: Sequence[Token], edit: TokenEdit) -> str:
+    """The same for tokenised text, in which a space stands between any two tokens."""
+    before, after = [""] * (edit.start > 0), [""] * (edit.end < len(tokens))
+    return " ".join([*before, *edit.replacement, *after])
+
+
 def _carry_over(old_gaps: list[str], gaps: list[str]) -> bool:
     """Put each line break, tab or wide space in the nearest free gap. Tell if the breaks fitted."""
     unusual = [(index, gap) for index, gap in enumerate(old_gaps) if gap not in {"", " "}]

@@ -43,11 +43,13 @@ _TOKEN = regex.compile(
       )
     | (?P<word>{_LETTER}(?:[-‐‑'’&]{_LETTER})*+(?:(?<=\b[A-Z])(?:\+\+|\#))?)
     | \.{{2,}} | -{{2,}} | \p{{Regional_Indicator}}{{2}}
-    | [^\s\p{{Cf}}](?:\u200d\p{{Extended_Pictographic}}|[\p{{Grapheme_Extend}}\p{{Emoji_Modifier}}])*+
+    | [^\s\p{{Cf}}]
+      (?:\u200d\p{{Extended_Pictographic}}|[\p{{Grapheme_Extend}}\p{{Emoji_Modifier}}])*+
     """,
     regex.VERBOSE,
 )
 _CLITIC = regex.compile(r"(?r)(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))", regex.IGNORECASE)
+_BETWEEN_SPACES = regex.compile(r"\S+")
 _PLAIN_FORMS = str.maketrans("‘’“”‐‑", "''\"\"--", "\xad\u200b\u200c\u2060")
 
 
@@ -82,6 +84,12 @@ def iter_tokens(text: str, start: int, end: int) -> Iterator[Token]:
             yield Token(middle, right, plain_form(clitic[0]))
         else:
             yield Token(left, right, plain_form(match[0]))
+
+
+def given_tokens(text: str, start: int, end: int) -> list[Token]:
+    """Give the tokens of a span that is already tokenised, with spaces between them."""
+    matches = _BETWEEN_SPACES.finditer(text, start, end)
+    return [Token(*match.span(), plain_form(match[0]) or OPAQUE) for match in matches]
 
 
 def plain_form(word: str) -> str:

@@ -1,0 +1,1 @@
+"""Word files: their prose, and edits to it as tracked changes with comments."""
