@@ -37,19 +37,26 @@ class _Change(NamedTuple):
 
 def read_essays(path: str | Path) -> list[tuple[Words, Words]]:
     """Give tokenised (source, corrected) pairs, once for each annotator."""
-    pairs: list[tuple[Words, Words]] = []
+    return [pair for _, pairs in read_essays_by_writer(path) for pair in pairs]
+
+
+def read_essays_by_writer(path: str | Path) -> list[tuple[str, list[tuple[Words, Words]]]]:
+    """Give each essay's writer and pairs. An essay that names no writer counts as a new one's."""
+    essays = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not line.strip():
             continue
         try:
-            text, annotations = _parse(json.loads(line))
+            essay = json.loads(line)
+            text, annotations = _parse(essay)
         except (ValueError, RecursionError) as error:
             raise TfgecError(f"{path}:{number}: not an essay as a line of JSON: {error}") from error
-        for edits in annotations or [[]]:
-            pairs += sentence_pairs(text, edits)
-    if not pairs:
+        writer = essay.get("userid") or essay.get("id") or f"{Path(path).name}:{number}"
+        pairs = [pair for edits in annotations or [[]] for pair in sentence_pairs(text, edits)]
+        essays.append((str(writer), pairs))
+    if not any(pairs for _, pairs in essays):
         raise TfgecError(f"{path}: holds no sentences")
-    return pairs
+    return essays
 
 
 def sentence_pairs(text: str, edits: Sequence[CharacterEdit]) -> Iterator[tuple[Words, Words]]:

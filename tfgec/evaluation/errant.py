@@ -5,14 +5,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tfgec.corpora.m2 import GoldEdit, GoldSentence, Words
-from tfgec.edits import TokenEdit
+from tfgec.edits import TokenEdit, align
+from tfgec.errors import TfgecError
 from tfgec.evaluation.scores import Comparison, Counts, Outputs, Scores, pair_up, tally
 from tfgec.spacy_model import load_english
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-MAX_TOKENS = 400
+MAX_TOKENS = 500
+# ERRANT's time grows with the fourth power of a rewritten stretch's length.
+MAX_REWRITTEN = 80
 _BATCH = 64
 
 
@@ -27,6 +30,8 @@ class ErrantAnnotator:
         """Give the edits of each (source, corrected) pair, as `errant_parallel` does."""
         changed = (pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1])
         new = [pair for pair in changed if pair not in self._edits]
+        for pair in new:
+            _check_stretches(*pair)
         for start in range(0, len(new), _BATCH):
             self._annotate_batch(new[start : start + _BATCH])
         return [self._edits.get(pair, []) for pair in pairs]
@@ -76,6 +81,16 @@ class ErrantScorer:
         """The typed edits that ERRANT sees in each output."""
         pairs = pair_up(self._gold, outputs, MAX_TOKENS)
         return self._annotator.annotate([(self._gold[i].words, output) for i, output in pairs])
+
+
+def _check_stretches(source: Words, corrected: Words) -> None:
+    for edit in align(source, corrected):
+        if (edit.end - edit.start) * len(edit.replacement) > MAX_REWRITTEN**2:
+            raise TfgecError(
+                f"the sentence that begins {' '.join(source[:8])!r} has {edit.end - edit.start}"
+                f" tokens in a row replaced by {len(edit.replacement)}, and ERRANT's limit is"
+                f" {MAX_REWRITTEN} by {MAX_REWRITTEN}. Is that the right line? M2 can score it"
+            )
 
 
 def _compare(edits: Sequence[TokenEdit], gold: Sequence[GoldEdit]) -> Comparison:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from tfgec.corpora.m2 import GoldEdit, GoldSentence, Words
+from tfgec.errors import TfgecError
 from tfgec.evaluation.maxmatch import Lattice
 from tfgec.evaluation.scores import Comparison, Counts, Outputs, Scores, pair_up, tally
 
-MAX_TOKENS = 1500
+MAX_TOKENS = 5000
 
 
 class M2Scorer:
@@ -20,7 +21,10 @@ class M2Scorer:
         """Score one tokenised output for each gold sentence."""
         pairs = pair_up(self._gold, outputs, MAX_TOKENS)
         for index, output in set(pairs) - self._seen.keys():
-            self._seen[index, output] = _compare(self._gold[index], output)
+            try:
+                self._seen[index, output] = _compare(self._gold[index], output)
+            except TfgecError as error:
+                raise TfgecError(f"line {index + 1} is {error}") from error
         return tally((self._seen[pair] for pair in pairs), _rank)
 
 

@@ -15,8 +15,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from tfgec.corpora.m2 import GoldEdit, Words
+from tfgec.errors import TfgecError
 
 MAX_KEPT = 2
+# Only lines with little in common come near this: two of 1,000 tokens that share none.
+MAX_POINTS = 1_100_000
 _CLOSED = MAX_KEPT + 1
 
 Point = tuple[int, int]
@@ -65,6 +68,8 @@ class Lattice:
         pending = [(len(source), len(output))]
         seen = set(pending)
         while pending:
+            if len(seen) > MAX_POINTS:
+                raise TfgecError("too long and too unlike its source to align")
             i, j = point = pending.pop()
             here = distance(i, j)
             origins = []
@@ -129,11 +134,11 @@ def _distances(source: Words, output: Words, substitution: int) -> np.ndarray:
     ids = {word: index for index, word in enumerate(output)}
     same = np.equal.outer([ids.get(word, -1) for word in source], [ids[word] for word in output])
     # With j taken off column j, insertions are free, and a row is a running minimum.
-    diagonal = np.where(same, np.int32(-1), np.int32(substitution - 1))
-    table = np.zeros((len(source) + 1, len(output) + 1), np.int32)
+    diagonal = np.where(same, np.int16(-1), np.int16(substitution - 1))
+    table = np.zeros((len(source) + 1, len(output) + 1), np.int16)
     for above, row, costs in zip(table, table[1:], diagonal, strict=False):
         np.add(above, 1, out=row)
         np.minimum(row[1:], above[:-1] + costs, out=row[1:])
         np.minimum.accumulate(row, out=row)
-    table += np.arange(len(output) + 1, dtype=np.int32)
+    table += np.arange(len(output) + 1, dtype=np.int16)
     return table
