@@ -14,6 +14,9 @@ MODELS = {
     "treeconv": ("tfgec.treeconv", "TreeConvRecipe"),
     "baseline": ("tfgec.treeconv", "BaselineRecipe"),
     "tagger": ("tfgec.tagger", "TaggerRecipe"),
+    "nnglm": ("tfgec.nnglm", "NnglmRecipe"),
+    "nnjm": ("tfgec.nnjm", "NnjmRecipe"),
+    "smt": ("tfgec.smt", "SmtRecipe"),
 }
 # These have no network. Their `system.load` takes the server's address in place of a predictor.
 WITHOUT_NETWORK = {"smt"}

@@ -36,33 +36,45 @@ def system_on(folder: Path, predictor: Predictor) -> System:
 
 def open_predictor(folder: Path, server: str | None = None) -> Predictor:
     # Each predictor is imported only if it is chosen, as two of them load TensorFlow.
-    name = store.read_manifest(folder).name
     if server:
         load_tensorflow()
         from tfgec.runtime.remote import RemotePredictor
 
-        return RemotePredictor(server, name, store.ids_signature(folder))
+        return RemotePredictor(
+            server, store.read_manifest(folder).name, store.ids_signature(folder)
+        )
     if (folder / store.SAVED_MODEL).exists():
         load_tensorflow()
         from tfgec.runtime.saved_model_predictor import SavedModelPredictor
 
         return SavedModelPredictor(folder)
+    return onnx_predictor(folder)
 
+
+def onnx_predictor(folder: Path) -> Predictor:
+    """Run the folder's ONNX file, or one that is exported into the cache on first use."""
     from tfgec.runtime.onnx_predictor import OnnxPredictor
 
-    return OnnxPredictor(_onnx_file(folder, name))
+    shipped = folder / store.ONNX
+    return OnnxPredictor(shipped if shipped.exists() else _derived(folder, "--onnx", ".onnx"))
 
 
-def _onnx_file(folder: Path, name: str) -> Path:
-    if (folder / store.ONNX).exists():
-        return folder / store.ONNX
+def saved_model_folder(folder: Path) -> Path:
+    """The folder itself if it is a SavedModel, or one that is exported into the cache."""
+    if (folder / store.SAVED_MODEL).exists():
+        return folder
+    return _derived(folder, "--out") / store.read_manifest(folder).name / "1"
+
+
+def _derived(folder: Path, export_flag: str, suffix: str = "") -> Path:
+    name = store.read_manifest(folder).name
     if not (folder / store.WEIGHTS).exists():
         raise TfgecError(f"{folder} has no weights. If its training was cut short, use --resume.")
 
     def derive(draft: Path) -> None:
         print(f"Preparing '{name}' for its first use. This is done once.", file=sys.stderr)
         # Another process exports it, so that this one never holds TensorFlow's gigabytes.
-        command = ["export", "--system", str(folder.resolve()), "--onnx", str(draft)]
+        command = ["export", "--system", str(folder.resolve()), export_flag, str(draft)]
         result = subprocess.run(
             [sys.executable, "-P", "-m", "tfgec", *command],
             stdin=subprocess.DEVNULL,
@@ -71,4 +83,4 @@ def _onnx_file(folder: Path, name: str) -> Path:
         if result.returncode:
             raise TfgecError(f"could not prepare '{name}' (exit status {result.returncode})")
 
-    return cached(f"onnx/{name}-{store.content_digest(folder)}.onnx", derive)
+    return cached(f"exports/{name}-{store.content_digest(folder)}{suffix}", derive)

@@ -8,7 +8,8 @@ def events(run):
 
 def curve(run, tag):
     """A logged value by step."""
-    return {event.step: make_ndarray(event.tensor_proto) for event in events(run).Tensors(tag)}
+    logged = events(run).Tensors(tag)
+    return {event.step: make_ndarray(event.tensor_proto).item() for event in logged}
 
 
 def contents(folder):

@@ -38,7 +38,7 @@ def test_a_release_restores_every_weight(toy_run, tmp_path, form, error):
     full, restored = read_weights(toy_run / store.WEIGHTS), stored_values(release)
     assert restored.keys() == full.keys()
     for path, value in full.items():
-        assert restored[path] == pytest.approx(value, abs=error * np.abs(value).max())
+        assert restored[path] == pytest.approx(value, abs=error * float(np.abs(value).max()))
     if form == "onnx":
         assert "words/embeddings" not in read_weights(release / store.WEIGHTS)
     assert main(["release", str(toy_run), str(release)]) == 2

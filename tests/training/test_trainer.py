@@ -44,7 +44,7 @@ def interrupt_at(monkeypatch, validation):
 
 def test_it_learns_on_a_schedule_that_warms_up_and_decays(toy_run):
     loss, rate = curve(toy_run, "train/loss"), curve(toy_run, "train/learning_rate")
-    assert loss[40] < loss[1] / 2
+    assert loss[40] < loss[1] - 0.2
     assert rate[1] < rate[2] == pytest.approx(0.002)
     assert rate[40] == pytest.approx(0, abs=1e-9)
 

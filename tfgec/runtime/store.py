@@ -94,15 +94,20 @@ def assets(folder: Path) -> list[Path]:
     return [path for path in files if path.is_file() and path.name not in _NOT_ASSETS]
 
 
+def model_files(folder: Path) -> list[Path]:
+    """Everything that an export is made from."""
+    named = [folder / name for name in (MANIFEST, WEIGHTS, ONNX)]
+    return [*filter(Path.exists, named), *assets(folder)]
+
+
 def digest(files: Iterable[Path]) -> str:
     """A short key for what some files hold."""
     return hashlib.sha256("".join(map(file_digest, files)).encode()).hexdigest()[:12]
 
 
 def content_digest(folder: Path) -> str:
-    """A key for everything that an export of the folder is made from."""
-    named = [folder / name for name in (MANIFEST, WEIGHTS, ONNX)]
-    return digest([*filter(Path.exists, named), *assets(folder)])
+    """The same for a folder and for the versions exported from it."""
+    return digest(model_files(folder))
 
 
 def ids_signature(folder: Path) -> str:

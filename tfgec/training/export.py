@@ -77,7 +77,7 @@ class StoredModel:
         with staged(target) as draft:
             tf.saved_model.save(root, str(draft), signatures)
             _write_warm_up(draft / WARM_UP, self.manifest.name, requests)
-            self._copy_description(draft, self.manifest.name)
+            runs.copy_files(store.model_files(self.folder), draft)
 
     def write_onnx(self, target: Path) -> None:
         graph, _ = tf2onnx.convert.from_function(self._function, [self._inputs], opset=_OPSET)
@@ -94,7 +94,8 @@ class StoredModel:
         """Store the weights once: at the given precision, or with none as a ready ONNX file."""
         with staged(target) as draft:
             draft.mkdir()
-            self._copy_description(draft, name)
+            runs.copy_files(store.assets(self.folder), draft)
+            store.write_manifest(draft, replace(self.manifest, name=name))
             weights = self._weights()
             if precision is None:
                 self.write_onnx(draft / store.ONNX)
@@ -109,17 +110,13 @@ class StoredModel:
     def _weights(self) -> dict[str, NDArray[Any]]:
         return values_by_path(self.recipe.stored_weights(self.model))
 
-    def _copy_description(self, target: Path, name: str) -> None:
-        runs.copy_files(store.assets(self.folder), target)
-        store.write_manifest(target, replace(self.manifest, name=name))
-
 
 def export_run(folder: Path) -> None:
     """Give a run folder its ONNX file and its SavedModel, from its best weights."""
     stored = StoredModel(folder)
+    stored.write_onnx(folder / store.ONNX)
     shutil.rmtree(folder / runs.SAVED_MODEL, ignore_errors=True)
     stored.write_saved_model(folder / runs.SAVED_MODEL)
-    stored.write_onnx(folder / store.ONNX)
 
 
 def _write_warm_up(path: Path, name: str, requests: dict[str, Arrays]) -> None:

@@ -17,7 +17,6 @@ from tfgec.training.settings import make_recipe
 MODEL_CONFIG = "models.config"
 # Where the files under serving/ mount the base path in the server's container.
 _MOUNT = "/models"
-_SOURCE = "assets.extra/source_digest"
 
 
 def publish(saved_model: Path, root: Path) -> Path:
@@ -40,13 +39,11 @@ def export_version(folder: Path, root: Path) -> Path:
     base = root / store.read_manifest(folder).name
     source = store.content_digest(folder)
     for number in store.versions(base):
-        record = base / str(number) / _SOURCE
-        if record.exists() and record.read_text() == source:
+        if store.content_digest(base / str(number)) == source:
             return base / str(number)
     with tempfile.TemporaryDirectory(prefix="tfgec-") as scratch:
         saved_model = Path(scratch, "saved_model")
         StoredModel(folder).write_saved_model(saved_model)
-        (saved_model / _SOURCE).write_text(source)
         return publish(saved_model, root)
 
 
@@ -68,8 +65,10 @@ def _write_model_config(root: Path) -> None:
     config = model_server_config_pb2.ModelServerConfig()
     for base in sorted(root.iterdir()):
         if store.versions(base):
-            config.model_config_list.config.add(
+            entry = config.model_config_list.config.add(
                 name=base.name, base_path=f"{_MOUNT}/{base.name}", model_platform="tensorflow"
             )
+            # Clients that still have the previous version's vocabulary keep working.
+            entry.model_version_policy.latest.num_versions = 2
     with staged(root / MODEL_CONFIG) as draft:
         draft.write_text(str(config), "utf-8")
