@@ -1,5 +1,8 @@
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -7,6 +10,8 @@ import pytest
 from google.protobuf import text_format
 from tensorflow_serving.config import model_server_config_pb2
 
+from tests.training.helpers import contents
+from tfgec import systems
 from tfgec.cli.main import main
 from tfgec.errors import TfgecError
 from tfgec.runtime import store
@@ -77,3 +82,34 @@ def test_a_damaged_file_is_named(toy_run, tmp_path, capsys, name):
     (run / name).write_bytes((run / name).read_bytes()[:99])
     assert main(["export", "--system", str(run), "--out", str(tmp_path / "out")]) == 2
     assert f"{name} is damaged" in capsys.readouterr().err
+
+
+def test_running_an_onnx_file_loads_no_framework(toy_run):
+    program = """
+import pathlib, sys, numpy
+from tfgec.systems import open_predictor
+print(*open_predictor(pathlib.Path(sys.argv[1])).predict({"ids": numpy.ones((1, 2), "int32")}))
+assert not {"tensorflow", "keras", "onnx", "spacy"} & sys.modules.keys()
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", program, toy_run], text=True) == "logits\n"
+    )
+
+
+def test_weights_alone_are_exported_once_into_the_cache(toy_run, tmp_path, monkeypatch, capsys):
+    def run_here(command, **_):
+        """A new process would not know the toy."""
+        return subprocess.CompletedProcess(command, main(command[command.index("tfgec") + 1 :]))
+
+    monkeypatch.setenv("TFGEC_CACHE", str(tmp_path / "cache"))
+    release = tmp_path / "small"
+    assert main(["release", str(toy_run), str(release), "--as", "float16"]) == 0
+    before = contents(release)
+    monkeypatch.setattr(systems, "subprocess", SimpleNamespace(run=run_here, DEVNULL=None))
+    for _ in range(2):
+        assert load_system(release).predict(IDS)["logits"] == pytest.approx(
+            logits(release), abs=0.05
+        )
+    assert capsys.readouterr().err.count("for its first use") == 1
+    assert (systems.saved_model_folder(release) / store.SAVED_MODEL).exists()
+    assert contents(release) == before
