@@ -156,3 +156,18 @@ def test_accepts_an_output_that_fits(evaluate, output, wrong):
 )
 def test_refuses_what_cannot_be_scored(refusal, arguments, cause):
     assert cause in refusal(arguments)
+
+
+def test_the_way_an_accent_is_stored_is_not_an_edit(evaluate, refusal):
+    Path("gold.m2").write_bytes(GOLD.replace("answer", "café").encode())
+    Path("out").write_bytes(RIGHT.replace("answer", "cafe\u0301").encode())
+    assert evaluate("--gold gold.m2 --hypothesis out")["f05"] == 100
+    Path("out").write_bytes(RIGHT.replace("answer", "café").encode("cp1252"))
+    assert "--encoding" in refusal("--gold gold.m2 --hypothesis out")
+    assert evaluate("--gold gold.m2 --hypothesis out --encoding cp1252")["f05"] == 100
+
+
+def test_says_when_curly_quotes_cost_points(capsys):
+    Path("out").write_bytes(RIGHT.replace("'", "’").encode())
+    assert main(["evaluate", "--gold", "gold.m2", "--hypothesis", "out"]) == 0
+    assert "out:2: curly quotes" in capsys.readouterr().err

@@ -27,6 +27,7 @@ def test_reads_columns(tmp_path):
         ({"a.tgt": "x\n"}, "found no a.src"),
         ({"a.src": "x\ny\n", "a.tgt": "x\n"}, "a.tgt has 1 lines but .*a.src has 2"),
         ({"a.src": "", "a.tgt": ""}, "holds no sentences"),
+        ({"a.tsv": "corrected\toriginal\nX\tx\n"}, "a.tsv:1: .* must be the first column"),
         ({"a.tsv": "\n"}, "holds no sentences"),
         ({"a.tsv": "x\tX\ny,Y\n"}, "a.tsv:2: expected a sentence, a tab"),
     ],
@@ -35,3 +36,19 @@ def test_says_what_is_wrong(tmp_path, files, message):
     write(tmp_path, files)
     with pytest.raises(TfgecError, match=message):
         read_parallel(tmp_path / next(iter(files)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"Hi", "he" say\t"Hi", "he" said\nx\t"X"\n',
+        '"""Hi"", ""he"" say"\t"""Hi"", ""he"" said"\nx\t"""X"""\n',
+        '"Source"\t"Target"\n"""Hi"", ""he"" say"\t"""Hi"", ""he"" said"\n"x"\t"""X"""\n',
+    ],
+)
+def test_a_spreadsheets_quoting_and_heading_are_not_text(tmp_path, text):
+    write(tmp_path, {"a.tsv": text})
+    assert read_parallel(tmp_path / "a.tsv") == [
+        ('"Hi", "he" say', '"Hi", "he" said'),
+        ("x", '"X"'),
+    ]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tfgec.errors import TfgecError
+from tfgec.text.files import EncodingError
 
 if TYPE_CHECKING:
     from tfgec.corpora.m2 import GoldSentence
@@ -53,12 +54,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-confidence", type=float, metavar="P", help="in place of the system's thresholds"
     )
     parser.add_argument("--server", metavar="HOST:PORT", help="run the system's network there")
+    parser.add_argument("--encoding", metavar="NAME", help="of any file that is not UTF-8")
     parser.add_argument("--by-type", action="store_true", help="add a table of the error types")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(args: argparse.Namespace) -> int:
     _check_options(args)
+    try:
+        _evaluate(args)
+    except EncodingError as error:
+        raise TfgecError(f"{error}, or pass --encoding (such as cp1252)") from error
+    return 0
+
+
+def _evaluate(args: argparse.Namespace) -> None:
     if args.prose:
         from tfgec.systems import load_system
         from tfgec.treeconv.evaluation import evaluate_prose
@@ -68,7 +78,6 @@ def run(args: argparse.Namespace) -> int:
     else:
         report = _score(args)
         print(json.dumps(report.as_json()) if args.json else report.as_text(args.by_type))
-    return 0
 
 
 def _check_options(args: argparse.Namespace) -> None:
@@ -77,8 +86,6 @@ def _check_options(args: argparse.Namespace) -> None:
             raise TfgecError(f"--{name.replace('_', '-')} goes with --gold, not with --prose")
     if args.hypothesis and (args.server or args.min_confidence is not None):
         raise TfgecError("--server and --min-confidence go with --system, not with --hypothesis")
-    if args.min_confidence is not None and not 0 <= args.min_confidence <= 1:
-        raise TfgecError("--min-confidence must be between 0 and 1")
 
 
 def _score(args: argparse.Namespace) -> "Report":
@@ -87,32 +94,37 @@ def _score(args: argparse.Namespace) -> "Report":
     from tfgec.evaluation.outputs import read_output
     from tfgec.evaluation.report import make_report
 
-    annotated = is_m2(locate(args.gold[0])[0])
+    annotated = is_m2(locate(args.gold[0])[0], args.encoding)
     if annotated and (args.tokenize or args.source):
         raise TfgecError("M2 has its own tokenised sentences: leave out --tokenize and --source")
     split = split_plain_text if args.tokenize else str.split
-    gold = load_gold(*args.gold, source=args.source, split=split)
-    baseline = read_output(args.baseline, gold, split) if args.baseline else None
-    outputs = read_output(args.hypothesis, gold, split) if args.hypothesis else _correct(args, gold)
+    gold = load_gold(*args.gold, source=args.source, split=split, encoding=args.encoding)
+    baseline = read_output(args.baseline, gold, split, args.encoding) if args.baseline else None
+    outputs = (
+        read_output(args.hypothesis, gold, split, args.encoding)
+        if args.hypothesis
+        else _correct(args, gold)
+    )
     usual = "errant" if args.gold == ["bea-dev"] else "m2" if annotated else "gleu"
     metric = args.metric or usual
     return make_report(metric, _scorer(metric, gold, annotated), gold, outputs, baseline)
 
 
 def _correct(args: argparse.Namespace, gold: "list[GoldSentence]") -> "Outputs":
-    from tfgec.edits import apply_token_edits
+    from tfgec.corrector import Corrector
     from tfgec.evaluation.outputs import is_plain_text
-    from tfgec.system import Sentence
-    from tfgec.systems import load_system
+    from tfgec.settings import Settings
 
     if not args.tokenize and is_plain_text(gold):
         raise TfgecError(
             f"{args.gold[0]}: a system needs tokenised sentences, and these are plain text."
             " With parallel text as gold, pass --tokenize"
         )
-    system = load_system(args.system, args.server)
-    edits = system.check([Sentence(sentence.words) for sentence in gold], args.min_confidence)
-    return [apply_token_edits(s.words, e) for s, e in zip(gold, edits, strict=True)]
+    # Empty settings, so that no project's ignore list can change a score.
+    corrector = Corrector(
+        args.system, args.server, min_confidence=args.min_confidence, settings=Settings()
+    )
+    return corrector.correct_tokens(sentence.words for sentence in gold)
 
 
 def _scorer(metric: str, gold: "list[GoldSentence]", annotated: bool) -> "Scorer":

@@ -64,12 +64,12 @@ CORPORA = {
 }
 
 
-def read_pairs(name_or_path: str | Path) -> list[tuple[Words, Words]]:
+def read_pairs(name_or_path: str | Path, encoding: str | None = None) -> list[tuple[Words, Words]]:
     """Give tokenised (source, corrected) pairs, one for each annotator of each sentence.
 
     Takes a name in `CORPORA`, an M2 file, essays as JSON, or parallel text.
     """
-    return [pair for path in locate(name_or_path) for pair in _read_file(path)]
+    return [pair for path in locate(name_or_path) for pair in _read_file(path, encoding)]
 
 
 def locate(name_or_path: str | Path) -> list[Path]:
@@ -93,13 +93,15 @@ def _words(sentence: str) -> Words:
     return tuple(token.word for token in tokenize(attach_clitics(sentence)))
 
 
-def _read_file(path: Path) -> list[tuple[Words, Words]]:
+def _read_file(path: Path, encoding: str | None) -> list[tuple[Words, Words]]:
     if file_kind(path) == ".m2":
-        pairs = [(gold.words, target) for gold in read_m2(path) for target in gold.references()]
+        pairs = [
+            (gold.words, target) for gold in read_m2(path, encoding) for target in gold.references()
+        ]
     elif file_kind(path) in {".json", ".jsonl"}:
         pairs = read_essays(path)
     else:
-        rows = (map(_words, row) for row in read_parallel(path))
+        rows = (map(_words, row) for row in read_parallel(path, encoding))
         pairs = [(source, target) for source, *targets in rows for target in targets]
     return [(source, target) for source, target in pairs if source]
 

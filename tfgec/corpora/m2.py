@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tfgec.corpora.decoding import read_one_of_set
 from tfgec.edits import TokenEdit, apply_token_edits
 from tfgec.errors import TfgecError
-from tfgec.text.files import read_text
 
 Words = tuple[str, ...]
 
@@ -42,10 +42,10 @@ class GoldSentence:
         return tuple(apply_token_edits(self.words, chosen))
 
 
-def read_m2(path: str | Path) -> list[GoldSentence]:
+def read_m2(path: str | Path, encoding: str | None = None) -> list[GoldSentence]:
     """Read an M2 file. A malformed line is named by file and number."""
     blocks: list[tuple[Words, dict[int, list[GoldEdit]]]] = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_one_of_set(path, encoding).split("\n"), 1):
         if not line.strip():
             continue
         kind, *rest = line.split()

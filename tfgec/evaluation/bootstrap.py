@@ -39,7 +39,8 @@ def _resample(scores: Scores, seed: int) -> np.ndarray:
         times = np.bincount(generator.integers(len(rows), size=len(rows)), minlength=len(rows))
         values.append(formula((times @ rows).tolist()))
     # GLEU is a mean of scores, which lies a little off the score of the mean statistics.
-    return np.array(values) + (scores.value - formula(rows.sum(axis=0).tolist()))
+    offset = scores.value - formula(rows.sum(axis=0).tolist())
+    return np.array([value + offset for value in values])
 
 
 def _middle(values: np.ndarray) -> tuple[float, float]:

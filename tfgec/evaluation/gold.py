@@ -3,20 +3,23 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from tfgec.corpora.decoding import read_one_of_set
 from tfgec.corpora.learner import file_kind, locate
 from tfgec.corpora.m2 import GoldEdit, GoldSentence, Words, read_m2
 from tfgec.corpora.parallel import Row, attach_clitics, read_aligned, read_parallel, source_of
 from tfgec.errors import TfgecError
 from tfgec.evaluation.errant import MAX_TOKENS, ErrantAnnotator
 from tfgec.evaluation.scores import pair_up
-from tfgec.text.files import read_text
 from tfgec.text.tokens import tokenize
 
 Splitter = Callable[[str], Sequence[str]]
 
 
 def load_gold(
-    *names: str | Path, source: Path | None = None, split: Splitter = str.split
+    *names: str | Path,
+    source: Path | None = None,
+    split: Splitter = str.split,
+    encoding: str | None = None,
 ) -> list[GoldSentence]:
     """Read gold sentences. Parallel text gets one edit, of the whole sentence, for each change.
 
@@ -24,17 +27,17 @@ def load_gold(
     `source`, by default the `NAME.src` beside the first.
     """
     paths = [path for name in names for path in locate(name)]
-    if all(map(is_m2, paths)):
-        return [sentence for path in paths for sentence in read_m2(path)]
+    if all(is_m2(path, encoding) for path in paths):
+        return [sentence for path in paths for sentence in read_m2(path, encoding)]
     for path in paths:
         if file_kind(path) in {".json", ".jsonl"}:
             raise TfgecError(f"{path}: essays are for training. Score against M2 or parallel text")
-        if is_m2(path):
+        if is_m2(path, encoding):
             raise TfgecError(f"{path}: M2 cannot be combined with parallel text")
     if source or len(paths) > 1:
-        rows = read_aligned(source or source_of(paths[0]), paths)
+        rows = read_aligned(source or source_of(paths[0]), paths, encoding)
     else:
-        rows = read_parallel(paths[0])
+        rows = read_parallel(paths[0], encoding)
     return [_from_row(row, split) for row in rows]
 
 
@@ -44,11 +47,11 @@ def split_plain_text(sentence: str) -> list[str]:
     return [text[token.start : token.end] for token in tokenize(text)]
 
 
-def is_m2(path: Path) -> bool:
+def is_m2(path: Path, encoding: str | None = None) -> bool:
     """Whether a file is M2, by its name or by its lines."""
     if file_kind(path) == ".m2":
         return True
-    text = read_text(path)
+    text = read_one_of_set(path, encoding)
     return text.lstrip().startswith("S ") and "\nA " in text and "|||" in text
 
 

@@ -1,16 +1,19 @@
 """Reads a system's output, and refuses one whose lines or tokens do not fit the gold."""
 
 import re
+import sys
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
+from tfgec.corpora.decoding import read_one_of_set
 from tfgec.corpora.m2 import GoldSentence, Words
 from tfgec.errors import TfgecError
 from tfgec.evaluation.gold import Splitter
-from tfgec.text.files import read_text
+from tfgec.text.tokens import plain_form
 
 # The tokens that plain text attaches to the word before them.
 _ATTACHED = (re.compile(r"[.,;:!?]"), re.compile(r"n['’]t|['’](?:s|re|ve|ll|d|m)", re.IGNORECASE))
@@ -18,10 +21,13 @@ _CLOSED_UP = re.compile(r"[^\W\d_]{4}[.,!?]$")
 
 
 def read_output(
-    path: Path, gold: Sequence[GoldSentence], split: Splitter = str.split
+    path: Path,
+    gold: Sequence[GoldSentence],
+    split: Splitter = str.split,
+    encoding: str | None = None,
 ) -> list[Words]:
     """Read one corrected sentence for each gold sentence."""
-    lines = read_text(path).removesuffix("\n").split("\n")
+    lines = read_one_of_set(path, encoding).removesuffix("\n").split("\n")
     outputs = [tuple(split(line)) for line in lines]
     if not any(outputs):
         raise TfgecError(f"{path}: holds no sentences")
@@ -44,6 +50,8 @@ def read_output(
             f"{path}:{found[0]}: the output is tokenised, but the gold is not: it has"
             f" {found[1]!r} for {found[2]!r}. With parallel text as gold, pass --tokenize"
         )
+    outputs = list(map(_accents_as_in, gold, outputs))
+    _warn_of_restyled_quotes(path, outputs, gold)
     return outputs
 
 
@@ -51,6 +59,32 @@ def is_plain_text(gold: Sequence[GoldSentence]) -> bool:
     """Whether most sentences have punctuation attached to a word, as tokenised ones do not."""
     plain = sum(any(map(_CLOSED_UP.search, sentence.words)) for sentence in gold)
     return plain > len(gold) / 2
+
+
+def _accents_as_in(gold: GoldSentence, output: Words) -> Words:
+    """Unicode has two ways to store "é". A word stored the other way has not been changed."""
+    if all(map(str.isascii, output)):
+        return output
+    known = (word for words in (*gold.references(), gold.words) for word in words)
+    stored = {unicodedata.normalize("NFC", word): word for word in known}
+    return tuple(stored.get(unicodedata.normalize("NFC", word), word) for word in output)
+
+
+def _warn_of_restyled_quotes(
+    path: Path, outputs: Sequence[Words], gold: Sequence[GoldSentence]
+) -> None:
+    """The metrics count a straight quote made curly as an edit, which may be a surprise."""
+    lines = [
+        number
+        for number, (words, sentence) in enumerate(zip(outputs, gold, strict=True), 1)
+        if any(plain_form(word) in sentence.words for word in set(words) - set(sentence.words))
+    ]
+    if lines:
+        print(
+            f"tfgec: {path}:{lines[0]}: curly quotes or invisible characters that the gold lacks"
+            f" count as edits (on {len(lines):,} of the lines)",
+            file=sys.stderr,
+        )
 
 
 def _why_counts_differ(outputs: Sequence[Words], gold: Sequence[GoldSentence]) -> str:
