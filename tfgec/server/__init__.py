@@ -1,1 +1,1 @@
-"""The embedded server."""
+"""`tfgec serve`: TF Serving's APIs, LanguageTool's API and a page, in one process."""
