@@ -13,8 +13,8 @@ from tfgec.system import Sentence, System
 from tfgec.text.document import Document
 from tfgec.text.formats import parse
 from tfgec.text.locks import is_allowed
-from tfgec.text.passages import is_checkable, read_passages
-from tfgec.text.placing import Passage, place_edits
+from tfgec.text.passages import Passage, is_checkable, read_passages
+from tfgec.text.placing import place_edits
 
 # Enough for a system to keep every core busy, and little enough to stream.
 BATCH_WORDS = 4000

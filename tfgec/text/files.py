@@ -51,10 +51,16 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
     except LookupError as error:
         raise TfgecError(f"{encoding!r} is not the name of a text encoding") from error
     except UnicodeDecodeError as error:
+        if b"\0" in data and encoding == "utf-8":
+            raise _binary(name) from error
         line = data.count(b"\n", 0, error.start) + 1
         cause = f"not {encoding.upper()} text (byte 0x{data[error.start]:02x})"
         raise EncodingError(f"{name}:{line}: {cause}; save it as UTF-8") from error
     if "\0" in text:
-        cause = "a binary file, or UTF-16 with no byte order mark (it holds NUL bytes)"
-        raise EncodingError(f"{name}: {cause}; if it is text, save it as UTF-8")
+        raise _binary(name)
     return text, encoding
+
+
+def _binary(name: str) -> EncodingError:
+    cause = "a binary file, or UTF-16 with no byte order mark (it holds NUL bytes)"
+    return EncodingError(f"{name}: {cause}; if it is text, save it as UTF-8")

@@ -10,7 +10,7 @@ from pathlib import Path
 _ONLY_ENGLISH = frozenset(
     """the and that this these those with from you your they their them she his him it its our
     have has had been were would could should can does did not n't what which who when where why
-    how there because about but very if some any than then into""".split()  # noqa: SIM905
+    how there because about but very if some any than then into 'm 're 've 'll""".split()  # noqa: SIM905
 )
 FUNCTION_WORDS = _ONLY_ENGLISH | frozenset(
     "a an of to in on at by for as or is are was be am will do i he we my her".split()  # noqa: SIM905
@@ -21,14 +21,13 @@ _VOCABULARY_SIZE = 30_000
 
 def is_english(words: Sequence[str]) -> bool:
     """Weigh the English function words of a sentence against the words that English lacks."""
-    lowered = [word.lower() for word in words if word[0].isalpha()]
-    sure = sum(word in _ONLY_ENGLISH for word in lowered)
-    if sure * 6 >= len(lowered):
-        return bool(lowered)
+    sure = sum(map(_ONLY_ENGLISH.__contains__, map(str.lower, words)))
+    if sure * 8 >= len(words):
+        return True
     vocabulary = _vocabulary()
     known = unknown = 0.0
     for index, word in enumerate(words):
-        if not word.isalpha():
+        if not word[0].isalpha() or "-" in word:
             continue
         lower = word.lower()
         if lower in FUNCTION_WORDS or (len(word) > 3 and lower in vocabulary):

@@ -1,6 +1,5 @@
 """What no system may change, whatever it thinks."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import regex
@@ -9,19 +8,21 @@ from tfgec.edits import TokenEdit
 from tfgec.system import Sentence
 from tfgec.text.sentences import ENDS
 from tfgec.text.style import same_word
+from tfgec.text.tokens import OPAQUE
 
 # An ordinary word or mark. Numbers, symbols, brackets, other scripts and meant capitals are not.
 _ORDINARY = regex.compile(r"""\p{Latin}?(?:[\p{Latin}&&\p{Ll}]|['-])*+|[,.;:!?"]""", regex.VERSION1)
 
 
+def _is_ordinary(word: str) -> bool:
+    if word.isascii() and word.isalpha() and word.islower():
+        return True
+    return word in ",." or bool(_ORDINARY.fullmatch(word))
+
+
 def find_locks(words: Sequence[str], dictionary: frozenset[str] = frozenset()) -> frozenset[int]:
     """Give the indices of the words to keep. `dictionary` holds the user's own, in lower case."""
-    locked = [
-        index
-        for index, word in enumerate(words)
-        if not (word.isascii() and word.isalpha() and word.islower())
-        and not _ORDINARY.fullmatch(word)
-    ]
+    locked = [index for index, word in enumerate(words) if not _is_ordinary(word)]
     if dictionary:
         locked += (index for index, word in enumerate(words) if word.lower() in dictionary)
     return frozenset(locked)
@@ -31,10 +32,13 @@ def is_allowed(edit: TokenEdit, sentence: Sentence) -> bool:
     """Refuse an edit to a locked word, to the variety of English, or to a fragment's bare look."""
     words = sentence.words
     old, new = words[edit.start : edit.end], edit.replacement
-    locked = Counter(words[i] for i in range(edit.start, edit.end) if i in sentence.locked)
-    if locked - Counter(new):
+    locked = [words[i] for i in range(edit.start, edit.end) if i in sentence.locked]
+    if any(locked.count(word) > new.count(word) for word in locked):
         return False
     if len(old) == len(new) and all(map(same_word, old, new)):
+        return False
+    # No system can hear how a piece of code or an address is said.
+    if new and new[-1].lower() in {"a", "an"} and words[edit.end : edit.end + 1] == (OPAQUE,):
         return False
     if sentence.fragment:
         if edit.end == len(words) and new[-1:] == (".",) and words[-1] not in ENDS:

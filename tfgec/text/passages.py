@@ -1,18 +1,32 @@
 """Reads a document's sentences, and prepares each for a system."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from tfgec.system import Sentence
 from tfgec.text.document import Document
 from tfgec.text.language import is_english
 from tfgec.text.locks import find_locks
-from tfgec.text.placing import Passage
 from tfgec.text.sentences import ENDS, MAX_TOKENS, split_sentences
 from tfgec.text.style import Style
-from tfgec.text.tokens import given_tokens, iter_tokens
+from tfgec.text.tokens import CLITICS, Token, given_tokens, iter_tokens
 
 _LONGEST_TITLE = 12
 _LONGEST_LABEL = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence in its place: `tokens` have offsets into the document's prose."""
+
+    document: Document
+    tokens: Sequence[Token]
+    sentence: Sentence
+    style: Style
+
+    def is_clitic(self, index: int) -> bool:
+        inside = 0 < index < len(self.tokens) and not self.document.tokenized
+        return inside and self.tokens[index].word.lower() in CLITICS
 
 
 def read_passages(document: Document, dictionary: frozenset[str]) -> Iterator[Passage]:
@@ -35,12 +49,9 @@ def read_passages(document: Document, dictionary: frozenset[str]) -> Iterator[Pa
             words = tuple([token.word for token in tokens])
             last = tokens[-1].end >= end
             was_cut, cut = cut, len(words) == MAX_TOKENS
-            fragment = (
-                (block.fragment and (first or last))
-                or (first and last and _is_title(words))
-                or cut
-                or was_cut
-            )
+            whole_sentence = words[0][0].isupper() and words[-1] in ENDS
+            bare = (block.fragment and (first or last)) or (first and last and _is_title(words))
+            fragment = cut or was_cut or (bare and not whole_sentence)
             sentence = Sentence(words, find_locks(words, dictionary), fragment)
             yield Passage(document, tokens, sentence, style)
             first = False

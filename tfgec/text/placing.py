@@ -1,31 +1,15 @@
 """Turns a sentence's token edits into edits on the characters of its source."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from tfgec.edits import Edit, TokenEdit
+from tfgec.edits import Edit, TokenEdit, apply_token_edits
 from tfgec.messages import explain
-from tfgec.system import Sentence
-from tfgec.text.document import Document
+from tfgec.text.passages import Passage
 from tfgec.text.spacing import spell_out, spell_out_tokens
-from tfgec.text.style import Style
-from tfgec.text.tokens import CLITICS, OPAQUE, Token
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A sentence in its place: `tokens` have offsets into the document's prose."""
-
-    document: Document
-    tokens: Sequence[Token]
-    sentence: Sentence
-    style: Style
-
-    def is_clitic(self, index: int) -> bool:
-        inside = 0 < index < len(self.tokens) and not self.document.tokenized
-        return inside and self.tokens[index].word.lower() in CLITICS
+from tfgec.text.tokens import CLITICS, OPAQUE
 
 
 def place_edits(passage: Passage, token_edits: Sequence[TokenEdit]) -> list[Edit]:
@@ -36,12 +20,11 @@ def place_edits(passage: Passage, token_edits: Sequence[TokenEdit]) -> list[Edit
     placed: list[tuple[TokenEdit, Edit]] = []
     for index, token_edit in enumerate(pending):
         following = pending[index + 1].start if index + 1 < len(pending) else -1
-        edit = _place(passage, token_edit, placed[-1][1].end if placed else 0, following)
+        edit = _place(passage, token_edit, placed, following)
         if not edit and placed and token_edit.start - placed[-1][0].end <= 1:
             # The edit before has taken the only word that this one could hold on to.
             token_edit = _merge(passage, placed[-1][0], token_edit)
-            floor = placed[-2][1].end if len(placed) > 1 else 0
-            if edit := _place(passage, token_edit, floor, following):
+            if edit := _place(passage, token_edit, placed[:-1], following):
                 placed.pop()
         if edit:
             placed.append((token_edit, edit))
@@ -100,14 +83,18 @@ def _merge(passage: Passage, first: TokenEdit, second: TokenEdit) -> TokenEdit:
     )
 
 
-def _place(passage: Passage, edit: TokenEdit, floor: int, following: int) -> Edit | None:
-    """Find the best span for an edit, at or after offset `floor` of the source."""
+def _place(
+    passage: Passage, edit: TokenEdit, placed: Sequence[tuple[TokenEdit, Edit]], following: int
+) -> Edit | None:
+    """Find an edit's best span, after those `placed`. The next edit is at token `following`."""
+    floor = placed[-1][1].end if placed else 0
     document, tokens = passage.document, passage.tokens
     text = document.prose
     if document.tokenized:
         middle: str | None = spell_out_tokens(tokens, edit)
     else:
-        middle = spell_out(text, tokens, edit, passage.style)
+        earlier = apply_token_edits(passage.sentence.words[: edit.start], (e for e, _ in placed))
+        middle = spell_out(text, tokens, edit, earlier, passage.style)
     if middle is None:
         return None
     left = tokens[edit.start - 1].end if edit.start else tokens[0].start

@@ -12,6 +12,7 @@ __all__ = ["Document", "Piece", "annotated", "plain", "tokenized"]
 _LINE = re.compile(r"([^\r\n\f\v\x85\u2028\u2029]*)(\r\n|.|\Z)", re.DOTALL)
 _MARKER = re.compile(r"\s*(?:[-*+•◦‣▪–]|#{1,6}|>[> ]{0,9}|\(?(?:\d{1,3}|[a-z])[.)])\s+")
 _RULE = re.compile(r"[\s=~*_#+|-]*|\s*<!--.*-->\s*")
+_FENCE = re.compile(r"\s*```+[^`]*")
 # Nobody wraps text wider than this, so a longer line is a whole paragraph.
 _WIDEST_WRAP = 130
 
@@ -51,8 +52,11 @@ def annotated(pieces: Iterable[Piece]) -> Document:
 
 def _runs_of_lines(text: str) -> Iterator[list[re.Match[str]]]:
     run: list[re.Match[str]] = []
+    fenced = False
     for line in _LINE.finditer(text):
-        blank = _RULE.fullmatch(line[1])
+        fence = bool(_FENCE.fullmatch(line[1]))
+        fenced ^= fence
+        blank = fence or fenced or _RULE.fullmatch(line[1])
         if not blank:
             run.append(line)
         if run and (blank or line[2] in "\f\u2029"):

@@ -1,5 +1,6 @@
 """A user's file: what kind it is, its document, and its bytes once edits are made."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,10 @@ MAX_TEXT = 32 << 20
 MAX_WORD = 256 << 20
 SUFFIXES = {".txt": "text", ".md": "markdown", ".markdown": "markdown", ".docx": "docx"}
 
+_CODE = re.compile(
+    r"\.(pyi?|ipynb|[jt]sx?|[ch](pp)?|cs|rs|go|java|rb|php|sh|sql|css|html?|xml|svg|tex"
+    r"|jsonl?|ya?ml|toml|ini|cfg|lock|[ct]sv|m2|conllu)"
+)
 _ZIP = b"PK\x03\x04"
 _OFFICE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -61,7 +66,10 @@ def read_source(file: BinaryIO, name: str, format: str | None, encoding: str | N
     """Read an open file. With no `format`, its name or its first bytes decide."""
     start = file.read(8)
     by_content = "docx" if start.startswith(_ZIP) else "text"
-    format = format or SUFFIXES.get(Path(name).suffix.lower(), by_content)
+    suffix = Path(name).suffix.lower()
+    if not format and _CODE.fullmatch(suffix):
+        raise TfgecError(f"{name}: looks like code or data; to check it anyway, pass --format text")
+    format = format or SUFFIXES.get(suffix, by_content)
     limit = MAX_WORD if format == "docx" else MAX_TEXT
     data = start + file.read(limit)
     if len(data) > limit:

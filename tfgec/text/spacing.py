@@ -9,6 +9,7 @@ from tfgec.text.style import Style
 from tfgec.text.tokens import CLITICS, OPAQUE, Token
 
 LINE_BREAK = re.compile(r"[\r\n\f\v\x85\u2028\u2029]")
+_RUN_ON = re.compile(r"(?<=\w[.!?])\w")
 _CLOSING = frozenset({*",.;:!?)]}%»", "...", "…"}) | CLITICS
 _OPENING = frozenset("([{$£€«")
 _QUOTES = {'"': "“”", "'": "‘’"}
@@ -27,13 +28,16 @@ class Word(NamedTuple):
     clings_right: bool = False
 
 
-def spell_out(text: str, tokens: Sequence[Token], edit: TokenEdit, style: Style) -> str | None:
+def spell_out(
+    text: str, tokens: Sequence[Token], edit: TokenEdit, earlier: Sequence[str], style: Style
+) -> str | None:
     """Give all that should stand between the edit's two neighbours, spaces included.
 
-    There is no answer if a line break would be lost, or if the edit invents an opaque span.
+    `earlier` holds the words before it, as corrected. There is no answer if a line break would be
+    lost, or if the edit invents an opaque span.
     """
     old = [_written(text, tokens, index) for index in range(edit.start, edit.end)]
-    new = _new_words(text, tokens, edit, style)
+    new = _new_words(text, tokens, edit, list(earlier), style)
     if any(word.text == OPAQUE for word in new):
         return None
     edge = Word("", clings_left=True, clings_right=True)
@@ -52,6 +56,8 @@ def spell_out(text: str, tokens: Sequence[Token], edit: TokenEdit, style: Style)
         gaps[0] = old_gaps[0] and " "
     if old and new and old[-1].clings_right == new[-1].clings_right:
         gaps[-1] = old_gaps[-1] and " "
+    if edit.start == 0 and _RUN_ON.match(text, tokens[0].start):
+        gaps[0] = " "
     if not _carry_over(old_gaps, gaps):
         return None
     return gaps[0] + "".join(word.text + gap for word, gap in zip(new, gaps[1:], strict=True))
@@ -88,17 +94,18 @@ def _written(text: str, tokens: Sequence[Token], index: int) -> Word:
     return Word(text[start:end], left, right and tokens[index + 1].word not in _CLOSING)
 
 
-def _new_words(text: str, tokens: Sequence[Token], edit: TokenEdit, style: Style) -> list[Word]:
+def _new_words(
+    text: str, tokens: Sequence[Token], edit: TokenEdit, earlier: list[str], style: Style
+) -> list[Word]:
     kept = {tokens[i].word: _written(text, tokens, i) for i in range(edit.start, edit.end)}
     replaced = " ".join(kept).lower()
-    earlier = [token.word for token in tokens[: edit.start]]
     words = []
     for word in _mend_negation(edit.replacement):
         if word in kept:
             words.append(kept[word])
         elif word in _QUOTES:
             possessive = word == "'" and bool(earlier) and earlier[-1].endswith("s")
-            closes = possessive or earlier.count(word) % 2 == 1
+            closes = possessive or edit.start == len(tokens) or earlier.count(word) % 2 == 1
             mark = _QUOTES[word][closes] if style.curly[word] else word
             words.append(Word(mark, closes, not closes))
         else:

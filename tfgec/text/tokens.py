@@ -16,12 +16,17 @@ _ABBREVIATIONS = (
     r"|(?:[Nn]os?|p|fig|eq|ch|c|Apr|Aug|Mar|Ju[nl]|Ch|Sec|Art)(?=\.\s\d)"
 )
 # After "word.", these begin a sentence whose space was dropped, where others end a file name.
-_OPENERS = "the|this|that|there|they|he|she|we|you|i|it|my|but|because|however|when|also"
+_OPENERS = (
+    "(?i:the|this|that|these|there|they|he|she|we|you|i|it|my|his|her|our|but|because|however|when"
+    "|also)|A|An|And|As|At|After|Although|By|For|From|How|If|In|Many|Most|Now|On|One|People|So|Some"
+    "|Then|To|What|Why|With|[A-Z][a-z]{2,12}(?=, )|[A-Z][a-z]{2,12}ly"
+)
+_LONGEST_WORD = 64
 _LETTER = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\xad\u200b-\u200d\u2060]*+"
 # Repeats that can fail late are bounded, so that time stays linear on any input.
 _TOKEN = regex.compile(
     rf"""
-      (?P<plain>[A-Za-z]++(?=,?\s)|[,.](?=\s))
+      (?P<plain>[A-Za-z]{{1,30}}+(?=[,;!?]?\s)|[,.](?!\S)|(?!approx)[a-z]{{5,30}}+(?=\.(?!\S)))
     | (?P<abbreviation>(?:(?:[A-Za-z]\.){{2,9}}|(?:{_ABBREVIATIONS}|[A-HJ-Z])\.)(?![\w/]))
     | (?P<number>\d++(?:[.,:/]\d++){{1,16}}+(?![_/]|\.[a-z])(?:-?\p{{L}}++)*+)
     | (?P<clitic>(?<=[\ufffc`)])['’]s\b)
@@ -34,10 +39,10 @@ _TOKEN = regex.compile(
         | \p{{L}}{{2,40}}+\(e?s\)                         # "file(s)"
         | (?: [a-z]{{2,9}}://                            # address
             | [\w.+-]{{0,64}}+@\w | \#\p{{L}}             # e-mail, handle, hashtag
-            | (?<!\w)(?:(?:~|\.\.?)?/|--?|\*?\.|[$%\\])[A-Za-z]  # path, option, dotfile, variable
+            | (?<!\w)(?:(?:~|\.\.?)?/\.?|--?|\*?\.|[$%\\])[A-Za-z]  # path, option, dotfile, variable
             | [A-Za-z]:\\ | [\w-]{{1,64}}+(?:\\|::|=|\(\)|/[\w-]{{1,64}}+(?:/|\.\w))
             | [\p{{L}}\d-]{{0,64}}+_{{1,4}}+[\p{{L}}\d]     # snake_case
-            | [\w-]{{1,64}}+\.(?!(?:{_OPENERS})(?:\s|['’]))[a-z]  # file name, domain, attribute
+            | [\w-]{{1,64}}+\.(?!(?:{_OPENERS})[\s,'’])[A-Za-z]  # file, domain, attribute
             | [A-Za-z]{{1,16}}+\d{{1,9}}+\.\d             # version
           ) (?:[.,;:!?'’)\]]{{0,9}}+(?:[^\s.,;:!?'’"“”()\]<>\ufffc]|\(\)?))*+
       )
@@ -68,14 +73,15 @@ def tokenize(text: str) -> list[Token]:
 
 def iter_tokens(text: str, start: int, end: int) -> Iterator[Token]:
     """Give the tokens of `text[start:end]` one by one, with offsets into all of `text`."""
-    for match in _TOKEN.finditer(text[start:end]):
+    # By default each match gives up the interpreter's lock, and then queues for it again.
+    for match in _TOKEN.finditer(text[start:end], concurrent=False):
         left, right = match.span()
         left += start
         right += start
         kind = match.lastgroup
         if kind == "plain":
             yield Token(left, right, match[0])
-        elif kind == "opaque":
+        elif kind == "opaque" or right - left > _LONGEST_WORD:
             yield Token(left, right, OPAQUE)
         # The pattern is a reversed one, so it matches at the word's end.
         elif kind == "word" and (clitic := _CLITIC.match(match[0])):

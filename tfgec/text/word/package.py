@@ -13,7 +13,7 @@ from tfgec.errors import TfgecError
 
 MAX_UNPACKED = 1 << 30
 MAX_XML = 64 << 20
-MAX_ELEMENTS = 3_000_000
+MAX_NODES = 4_000_000
 MAX_PARTS = 10_000
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -39,7 +39,7 @@ class Package:
             raise TfgecError(f"unpacks to more than the limit of {limits}")
         self._parts: dict[str, Element] = {}
         self._xml_left = MAX_XML
-        self._elements_left = MAX_ELEMENTS
+        self._nodes_left = MAX_NODES
         self.main = self._related("", "officeDocument") or ""
         root = self.part(self.main).tag if self.main else ""
         if "purl.oclc.org" in str(root):
@@ -102,9 +102,11 @@ class Package:
         buffer = io.BytesIO()
         self._copy(name, buffer)
         data = buffer.getvalue()
-        self._elements_left -= data.count(b"<") - data.count(b"</")
-        if self._elements_left < 0:
-            raise TfgecError(f"has more than the limit of {MAX_ELEMENTS:,} XML elements")
+        self._nodes_left -= data.count(b"<") - data.count(b"</") + data.count(b"=")
+        if self._nodes_left < 0:
+            raise TfgecError(
+                f"has more than the limit of {MAX_NODES:,} XML elements and attributes"
+            )
         try:
             # The parser itself refuses nesting deeper than 256.
             root = etree.fromstring(data, etree.XMLParser(resolve_entities=False))

@@ -134,7 +134,7 @@ def _look(properties: Element | None) -> str:
 
 
 def _is_filled_in(control: Element) -> bool:
-    marks = ("showingPlcHdr", "dataBinding", "dropDownList", "date", "citation")
+    marks = ("showingPlcHdr", "dataBinding", "dropDownList", "comboBox", "text", "date", "citation")
     return any(control.find(f"{W}sdtPr/{W}{mark}") is not None for mark in marks)
 
 

@@ -15,6 +15,7 @@ from tfgec.text.word.package import Element, W
 from tfgec.text.word.reading import Run, WordFile
 
 AUTHOR = "tfgec"
+_NOTES = (f"{W}footnote", f"{W}endnote")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -30,6 +31,8 @@ def track_changes(file: WordFile, edits: Sequence[Edit]) -> bytes:
     cuts = {offset for edit in edits for offset in (edit.start, edit.end)}
     cuts.update(offset for start, end, _ in changes for offset in (start, end))
     runs = _split_texts(file.runs, sorted(cuts))
+    references = package.part(package.main).iter(*(f"{note}Reference" for note in _NOTES))
+    marks = {(mark.tag, mark.get(f"{W}id")): mark for mark in references}
     starts = [run.start for run in runs]
 
     def between(start: int, end: int) -> list[Element]:
@@ -38,7 +41,13 @@ def track_changes(file: WordFile, edits: Sequence[Edit]) -> bytes:
 
     for edit, (start, end, new) in zip(edits, changes, strict=True):
         covered = between(edit.start, edit.end)
-        comments.append(writer.comment(covered[0], covered[-1], edit.message))
+        note = next(covered[0].iterancestors(*_NOTES), None)
+        if note is None:
+            comments.append(writer.comment(covered[0], covered[-1], edit.message))
+        elif (mark := marks.get((f"{note.tag!s}Reference", note.get(f"{W}id")))) is not None:
+            # LibreOffice cannot open a file with a comment in a note, so it goes on the mark.
+            anchor = writer.own_run(mark)
+            comments.append(writer.comment(anchor, anchor, f"In this note: {edit.message}"))
         removed, leading = between(start, end), between(edit.start, end)
         if new and leading:
             model = removed[0] if removed else leading[-1]
