@@ -13,7 +13,16 @@ if TYPE_CHECKING:
     from tfgec.evaluation.report import Report
     from tfgec.evaluation.scores import Outputs, Scorer
 
-_GOLD_ONLY = ("hypothesis", "source", "metric", "baseline", "tokenize", "min_confidence", "by_type")
+_GOLD_ONLY = (
+    "hypothesis",
+    "source",
+    "metric",
+    "baseline",
+    "tokenize",
+    "min_confidence",
+    "by_type",
+    "encoding",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         _evaluate(args)
     except EncodingError as error:
-        raise TfgecError(f"{error}, or pass --encoding (such as cp1252)") from error
+        advice = ", or pass --encoding (such as cp1252)" if args.gold else ""
+        raise TfgecError(f"{error}{advice}") from error
     return 0
 
 
