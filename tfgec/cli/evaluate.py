@@ -21,7 +21,6 @@ _GOLD_ONLY = (
     "tokenize",
     "min_confidence",
     "by_type",
-    "encoding",
 )
 
 
@@ -83,7 +82,7 @@ def _evaluate(args: argparse.Namespace) -> None:
         from tfgec.systems import load_system
         from tfgec.treeconv.evaluation import evaluate_prose
 
-        accuracy = evaluate_prose(load_system(args.system, args.server), args.prose)
+        accuracy = evaluate_prose(load_system(args.system, args.server), args.prose, args.encoding)
         print(json.dumps(accuracy.as_json()) if args.json else accuracy.as_text())
     else:
         report = _score(args)
