@@ -13,6 +13,8 @@ COMMANDS = {
     "correct": "print text with its errors corrected",
     "check": "list the errors in text",
     "evaluate": "score a system or its output",
+    "nbest": "print the smt decoder's best hypotheses as a Moses n-best list",
+    "rerank": "rerank a Moses n-best list with NNGLM, NNJM and TreeConv",
     "train": "train a model",
     "export": "write networks as SavedModels for TF Serving",
     "release": "pack a run folder into a compact model folder",

@@ -1,0 +1,1 @@
+"""The neural network global lexicon model: which words belong in the correction."""

@@ -1,0 +1,1 @@
+"""The neural network joint model: each step of a correction, from the words around it."""

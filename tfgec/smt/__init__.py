@@ -1,0 +1,1 @@
+"""Phrase-based statistical machine translation, and the reranking of its hypotheses."""

@@ -1,0 +1,142 @@
+"""Reads and writes Moses's phrase tables and n-best lists."""
+
+import gzip
+import html
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from tfgec.corpora.m2 import Words
+from tfgec.downloads import staged
+from tfgec.errors import TfgecError
+from tfgec.text.files import read_text
+
+T = TypeVar("T")
+
+# What Moses's tokenizer escapes. The ampersand is last, so that nothing is unescaped twice.
+_ESCAPES = ("&#124;", "&lt;", "&gt;", "&apos;", "&quot;", "&#91;", "&#93;", "&amp;")
+
+
+class Entry(NamedTuple):
+    """A phrase pair, with p(source|target), lex(source|target), p(target|source) and its lex."""
+
+    source: str
+    target: str
+    scores: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    """A corrected sentence, the values of its features, and their weighted sum."""
+
+    words: Words
+    features: Mapping[str, float]
+    score: float
+
+
+def write_table(path: Path, entries: Iterable[Entry]) -> None:
+    """Write a gzipped table."""
+    lines = (
+        f"{_escape(source)} ||| {_escape(target)} ||| {' '.join(f'{s:.3g}' for s in scores)}\n"
+        for source, target, scores in entries
+    )
+    with staged(path) as draft:
+        draft.write_bytes(gzip.compress("".join(lines).encode(), 6, mtime=0))
+
+
+def read_table(path: Path) -> list[Entry]:
+    """Read a table. Alignments, counts and any scores after the fourth are left out."""
+    return list(_parse_lines(path, "phrase table", _parse_entry))
+
+
+def read_sources(path: Path) -> list[Words]:
+    """Read the tokenised sentences that an n-best list numbers, a line each."""
+    if not (text := read_text(path).rstrip()):
+        raise TfgecError(f"{path}: holds no sentences")
+    return [tuple(_unescape(line).split()) for line in text.split("\n")]
+
+
+def format_nbest(index: int, hypotheses: Iterable[Hypothesis]) -> str:
+    """The lines of an n-best list for the sentence numbered `index`, from 0."""
+    return "".join(
+        f"{index} ||| {_escape(' '.join(hypothesis.words))} ||| "
+        + "".join(f"{name}= {value:.7g} " for name, value in hypothesis.features.items())
+        + f"||| {hypothesis.score:.7g}\n"
+        for hypothesis in hypotheses
+    )
+
+
+def read_nbest(path: Path, sentences: int) -> list[list[Hypothesis]]:
+    """Read the lists of so many sentences. A feature with several values is numbered: TM0[2]."""
+    lists: list[list[Hypothesis]] = [[] for _ in range(sentences)]
+
+    def parse(fields: Sequence[str]) -> tuple[int, Hypothesis]:
+        if len(fields) < 4:
+            raise ValueError("expected 'NUMBER ||| WORDS ||| FEATURES ||| SCORE'")
+        if not 0 <= (index := int(fields[0])) < sentences:
+            raise ValueError(f"sentence {index} is not among the source's {sentences}, from 0")
+        words = tuple(_unescape(fields[1]).split())
+        return index, Hypothesis(words, _parse_features(fields[2]), _finite(fields[3]))
+
+    for index, hypothesis in _parse_lines(path, "n-best list", parse):
+        lists[index].append(hypothesis)
+    if [] in lists:
+        raise TfgecError(f"{path}: has no hypothesis for sentence {lists.index([])}, from 0")
+    return lists
+
+
+def _parse_lines(path: Path, kind: str, parse: Callable[[Sequence[str]], T]) -> Iterator[T]:
+    text = read_text(path)
+    if not text.strip():
+        raise TfgecError(f"{path}:1: the {kind} is empty")
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            try:
+                yield parse(line.split("|||"))
+            except ValueError as error:
+                raise TfgecError(f"{path}:{number}: not a valid {kind}: {error}") from error
+
+
+def _parse_entry(fields: Sequence[str]) -> Entry:
+    if len(fields) < 3 or not fields[0].strip():
+        raise ValueError("expected 'SOURCE ||| TARGET ||| SCORES'")
+    scores = tuple(map(float, fields[2].split()[:4]))
+    if len(scores) < 4 or min(scores) < 0 or not math.isfinite(sum(scores)):
+        raise ValueError("expected four probabilities")
+    return Entry(_unescape(fields[0]), _unescape(fields[1]), scores)
+
+
+def _parse_features(field: str) -> dict[str, float]:
+    groups: dict[str, list[float]] = {}
+    values = None
+    for item in field.split():
+        if item.endswith(("=", ":")):
+            values = groups.setdefault(item[:-1], [])
+        elif values is None:
+            raise ValueError(f"expected a feature's name, such as 'LM0=', before {item!r}")
+        else:
+            values.append(_finite(item))
+    return {
+        f"{name}[{index}]" if len(values) > 1 else name: value
+        for name, values in groups.items()
+        for index, value in enumerate(values)
+    }
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(f"{text.strip()!r} is not a finite number")
+    return value
+
+
+def _escape(text: str) -> str:
+    return text.replace("&", "&amp;").replace("|", "&#124;")
+
+
+def _unescape(text: str) -> str:
+    if "&" in text:
+        for escape in _ESCAPES:
+            text = text.replace(escape, html.unescape(escape))
+    return " ".join(text.split())
