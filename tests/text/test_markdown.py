@@ -48,6 +48,7 @@ def test_prose_is_checked_with_its_sentence_whole(text):
         "See [teh guide].\n\n[teh guide]: a.md\n",
         "See ![teh](a.png), [[teh page]] and ~~teh~~ it.",
         "We talk *about* it.",
+        "We talk\nabout - or around - it.",
     ],
 )
 def test_the_rest_is_left_alone(text):
@@ -91,6 +92,10 @@ def test_fragments_get_no_capital_or_full_stop(text):
 def test_a_comment_switches_checking_off(format):
     text = "He {0} it.\n\n<!-- tfgec: off -->\nHe have it.\n\n<!-- tfgec: on -->\n\nHe {0} it.\n"
     assert corrector(TABLE).correct(text.format("have"), format) == text.format("has")
+
+
+def test_a_character_that_the_parser_cannot_take_survives():
+    assert correct("He saw \0", {"\ufffd": "\ufffd too"}).count("\0") == 1
 
 
 def test_deep_nesting_is_refused():

@@ -52,6 +52,9 @@ class Document:
         shift = segment.start - segment.at
         if not segment.exact or end + shift > segment.end:
             return None
+        # A parser may have needed a substitute for an odd character, such as NUL.
+        if self.source[start + shift : end + shift] != self.prose[start:end]:
+            return None
         if bisect_right(self.switches, start + shift) % 2:
             return None
         return start + shift, end + shift

@@ -10,6 +10,7 @@ from tfgec.text.tokens import CLITICS, OPAQUE, Token
 
 LINE_BREAK = re.compile(r"[\r\n\f\v\x85\u2028\u2029]")
 _RUN_ON = re.compile(r"(?<=\w[.!?])\w")
+_MARKER = re.compile(r"[-+*#>=|]+")
 _CLOSING = frozenset({*",.;:!?)]}%»", "...", "…"}) | CLITICS
 _OPENING = frozenset("([{$£€«")
 _QUOTES = {'"': "“”", "'": "‘’"}
@@ -58,7 +59,9 @@ def spell_out(
         gaps[-1] = old_gaps[-1] and " "
     if edit.start == 0 and _RUN_ON.match(text, tokens[0].start):
         gaps[0] = " "
-    if not _carry_over(old_gaps, gaps):
+    if not _carry_over(old_gaps, gaps) or _makes_marker(
+        gaps, [*new, after], at_start=not edit.start
+    ):
         return None
     return gaps[0] + "".join(word.text + gap for word, gap in zip(new, gaps[1:], strict=True))
 
@@ -72,14 +75,25 @@ def spell_out_tokens(tokens: Sequence[Token], edit: TokenEdit) -> str:
 def _carry_over(old_gaps: list[str], gaps: list[str]) -> bool:
     """Put each line break, tab or wide space in the nearest free gap. Tell if the breaks fitted."""
     unusual = [(index, gap) for index, gap in enumerate(old_gaps) if gap not in {"", " "}]
-    for index, gap in sorted(unusual, key=lambda item: not LINE_BREAK.search(item[1])):
+    breaks = [(index, gap) for index, gap in unusual if LINE_BREAK.search(gap)]
+    first = 0
+    for index, gap in breaks or unusual:
         wanted = len(gaps) - 1 if 0 < index == len(old_gaps) - 1 else index
-        free = [(abs(place - wanted), place) for place, new in enumerate(gaps) if new == " "]
+        free = [(abs(at - wanted), at) for at in range(first, len(gaps)) if gaps[at] == " "]
         if free:
-            gaps[min(free)[1]] = gap
-        elif LINE_BREAK.search(gap):
+            first = min(free)[1]
+            gaps[first] = gap
+        elif breaks:
             return False
     return True
+
+
+def _makes_marker(gaps: list[str], words: Sequence[Word], *, at_start: bool) -> bool:
+    """Tell whether a line would begin like a list item, a heading or a quotation."""
+    return any(
+        _MARKER.fullmatch(word.text) and (LINE_BREAK.search(gap) or (at_start and index == 0))
+        for index, (gap, word) in enumerate(zip(gaps, words, strict=True))
+    )
 
 
 def _written(text: str, tokens: Sequence[Token], index: int) -> Word:

@@ -39,7 +39,7 @@ _TOKEN = regex.compile(
         | \p{{L}}{{2,40}}+\(e?s\)                         # "file(s)"
         | (?: [a-z]{{2,9}}://                            # address
             | [\w.+-]{{0,64}}+@\w | \#\p{{L}}             # e-mail, handle, hashtag
-            | (?<!\w)(?:(?:~|\.\.?)?/\.?|--?|\*?\.|[$%\\])[A-Za-z]  # path, option, dotfile, variable
+            | (?<!\w)(?:(?:~|\.\.?)?/\.?|--?|\*?\.|[$%\\])[A-Za-z]  # path, option, variable
             | [A-Za-z]:\\ | [\w-]{{1,64}}+(?:\\|::|=|\(\)|/[\w-]{{1,64}}+(?:/|\.\w))
             | [\p{{L}}\d-]{{0,64}}+_{{1,4}}+[\p{{L}}\d]     # snake_case
             | [\w-]{{1,64}}+\.(?!(?:{_OPENERS})[\s,'’])[A-Za-z]  # file, domain, attribute
