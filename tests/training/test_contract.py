@@ -7,6 +7,7 @@ import tensorflow as tf
 from tensorflow.core.protobuf import saved_model_pb2
 from tensorflow_serving.apis import prediction_log_pb2
 
+from tests.server.stock_ops import unlinked_ops
 from tests.training import c_api
 from tfgec.cli.main import main
 from tfgec.registry import MODELS, WITHOUT_NETWORK
@@ -86,3 +87,7 @@ def test_preparing_again_gives_the_assets_and_batches_that_resuming_needs(stored
         batches.append(next(stored.recipe.prepare((), folder).batches(1)))
     assert store.ids_signature(tmp_path / "first") == store.ids_signature(tmp_path / "second")
     assert_same(*batches)
+
+
+def test_the_stock_server_has_every_op(stored):
+    assert unlinked_ops(stored.folder / "saved_model") == set()

@@ -7,6 +7,9 @@ import onnxruntime
 from tfgec.errors import TfgecError
 from tfgec.runtime.predictor import Arrays
 
+# On a CPU, this fused op takes several times as long as the two that it replaces.
+_SLOWER_FUSED = ["SkipLayerNormFusion"]
+
 
 class OnnxPredictor:
     """Each call runs on its caller's thread alone and frees the GIL, so threads scale it."""
@@ -16,7 +19,9 @@ class OnnxPredictor:
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                path, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
+            )
         except Exception as error:  # ONNX Runtime's errors have no narrower base class.
             raise TfgecError(f"cannot load {path}: {error}") from error
         self._outputs = [output.name for output in self._session.get_outputs()]

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 import onnx
 import tensorflow as tf
-import tf2onnx
 from numpy.typing import NDArray
 from tensorflow_serving.apis import prediction_log_pb2
 
@@ -19,8 +19,7 @@ from tfgec.errors import TfgecError
 from tfgec.runtime import store
 from tfgec.runtime.onnx_predictor import OnnxPredictor
 from tfgec.runtime.predictor import Arrays
-from tfgec.training import onnx_weights, runs
-from tfgec.training.recipe import Tensors
+from tfgec.training import onnx_graph, onnx_weights, runs
 from tfgec.training.settings import make_recipe
 from tfgec.training.weights import (
     Precision,
@@ -31,7 +30,6 @@ from tfgec.training.weights import (
 )
 
 WARM_UP = "assets.extra/tf_serving_warmup_requests"
-_OPSET = 18
 
 
 def stored_values(folder: Path) -> dict[str, NDArray[Any]]:
@@ -54,11 +52,6 @@ class StoredModel:
         self.model: keras.Model = self.recipe.build(folder)
         assign_by_path(self.recipe.stored_weights(self.model), values)
         self.network = self.recipe.serving_model(self.model)
-        self._inputs = {
-            name: tf.TensorSpec(tensor.shape, tensor.dtype, name)
-            for name, tensor in self.network.input.items()
-        }
-        self._function = tf.function(self._call, input_signature=[self._inputs], autograph=False)
 
     def write_saved_model(self, target: Path) -> None:
         """Write a folder that TF Serving can load, and that is a model folder too."""
@@ -67,9 +60,13 @@ class StoredModel:
         root.weights = [variable.value for variable in self.network.variables]
         ids, words = self.recipe.example_requests(self.folder)
         ids_signature = store.ids_signature(self.folder)
-        signatures, requests = {ids_signature: self._function}, {ids_signature: ids}
+        specs = [onnx_graph.input_specs(self.network)]
+        serve = tf.function(
+            lambda inputs: onnx_graph.infer(self.network, inputs), specs, autograph=False
+        )
+        signatures, requests = {ids_signature: serve}, {ids_signature: ids}
         if importlib.util.find_spec("tensorflow_text"):
-            root.text = self.recipe.text_module(self.folder, self._function)
+            root.text = self.recipe.text_module(self.folder, serve)
             signatures[store.TEXT_SIGNATURE] = root.text.serve
             requests[store.TEXT_SIGNATURE] = words
         else:
@@ -80,8 +77,7 @@ class StoredModel:
             runs.copy_files(store.model_files(self.folder), draft)
 
     def write_onnx(self, target: Path) -> None:
-        graph, _ = tf2onnx.convert.from_function(self._function, [self._inputs], opset=_OPSET)
-        onnx_weights.label_weights(graph, self._weights())
+        graph = onnx_graph.convert(self.network)
         with staged(target) as draft:
             if self.recipe.quantize:
                 onnx_weights.write_quantized(graph, draft)
@@ -96,19 +92,14 @@ class StoredModel:
             draft.mkdir()
             runs.copy_files(store.assets(self.folder), draft)
             store.write_manifest(draft, replace(self.manifest, name=name))
-            weights = self._weights()
+            weights = values_by_path(self.recipe.stored_weights(self.model))
             if precision is None:
                 self.write_onnx(draft / store.ONNX)
+                served = values_by_path(self.network.weights)
                 for path in onnx_weights.read_onnx_weights(draft / store.ONNX):
-                    del weights[path]
+                    if path in weights and np.array_equal(weights[path], served.get(path, ())):
+                        del weights[path]
             write_weights(draft / store.WEIGHTS, weights, precision or "float16")
-
-    def _call(self, inputs: Tensors) -> Tensors:
-        outputs = self.network(dict(inputs), training=False)
-        return {name: tf.identity(tensor) for name, tensor in outputs.items()}
-
-    def _weights(self) -> dict[str, NDArray[Any]]:
-        return values_by_path(self.recipe.stored_weights(self.model))
 
 
 def export_run(folder: Path) -> None:

@@ -1,7 +1,5 @@
 """The weights in an ONNX file: making them 8-bit, and reading them back by their Keras paths."""
 
-import hashlib
-import json
 import logging
 from pathlib import Path
 from typing import Any
@@ -13,40 +11,29 @@ from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from tfgec.errors import TfgecError
-from tfgec.runtime.predictor import Arrays
+from tfgec.training.onnx_graph import WEIGHT_PREFIX
 from tfgec.training.weights import SMALLEST_INT8, quantize_rows
 
-_PATHS = "tfgec.weights"
-# ONNX Runtime's quantiser names a matrix's two parts so, and the tables follow it.
-_VALUES, _SCALE = "_quantized", "_scale"
-
-
-def label_weights(model: onnx.ModelProto, weights: Arrays) -> None:
-    """Record which initialiser holds each weight. The converter keeps their values, not names."""
-    names = {_key(numpy_helper.to_array(each)): each.name for each in model.graph.initializer}
-    labels = {
-        path: (name, value.shape)
-        for path, value in weights.items()
-        if (name := names.get(_key(value)))
-    }
-    helper.set_model_props(model, {_PATHS: json.dumps(labels)})
+# ONNX Runtime's quantiser names a matrix's parts so, and tables follow it. Zero points are 0.
+_VALUES, _SCALE, _ZERO = "_quantized", "_scale", "_zero_point"
 
 
 def read_onnx_weights(path: Path) -> dict[str, NDArray[Any]]:
-    """The labelled weights, with the very values that the file computes with."""
+    """The weights by path, with the very values that the file computes with."""
     try:
         model = onnx.load(path)
     except DecodeError as error:
         raise TfgecError(f"{path} is damaged: {error}") from error
     arrays = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
-    labels = json.loads({entry.key: entry.value for entry in model.metadata_props}[_PATHS])
-    weights = {}
-    for weight_path, (name, shape) in labels.items():
-        if name + _VALUES in arrays:
-            weights[weight_path] = (arrays[name + _VALUES] * arrays[name + _SCALE]).reshape(shape)
-        elif name in arrays:
-            weights[weight_path] = arrays[name].reshape(shape)
-    return weights
+    for name in [name.removesuffix(_VALUES) for name in arrays if name.endswith(_VALUES)]:
+        restored = arrays.pop(name + _VALUES) * arrays.pop(name + _SCALE)
+        arrays.pop(name + _ZERO, None)
+        arrays.setdefault(name, restored)
+    return {
+        name.removeprefix(WEIGHT_PREFIX): array
+        for name, array in arrays.items()
+        if name.startswith(WEIGHT_PREFIX)
+    }
 
 
 def write_quantized(model: onnx.ModelProto, target: Path) -> None:
@@ -68,18 +55,14 @@ def write_quantized(model: onnx.ModelProto, target: Path) -> None:
         logging.disable(logging.NOTSET)
 
 
-def _key(array: NDArray[Any]) -> bytes:
-    return hashlib.sha256(array.dtype.str.encode() + array.tobytes()).digest()
-
-
 def _quantize_tables(graph: onnx.GraphProto) -> None:
     """Give each row a scale. The library's one scale for a table lets outliers flatten the rest."""
     for table in list(graph.initializer):
         readers = [node for node in graph.node if table.name in node.input]
-        if table.data_type != onnx.TensorProto.FLOAT or not all(map(_gathers_rows, readers)):
+        if not readers or not all(map(_gathers_rows, readers)):
             continue
         array = numpy_helper.to_array(table)
-        if array.ndim != 2 or array.size < SMALLEST_INT8:
+        if array.dtype != "float32" or array.ndim != 2 or array.size < SMALLEST_INT8:
             continue
         for suffix, part in zip((_VALUES, _SCALE), quantize_rows(array), strict=True):
             graph.initializer.append(numpy_helper.from_array(part, table.name + suffix))
