@@ -110,3 +110,8 @@ def test_errors_are_plain_text(server, form, cause):
 def test_get_works_and_empty_text_is_clean(server):
     assert server.http("GET", "/v2/check?language=en&text=").json()["matches"] == []
     assert server.http("GET", "/v2").ok
+
+
+def test_an_offer_of_http2_as_java_clients_make_it_is_passed_over(server):
+    headers = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    assert marked(TEXT, server.check(headers, text=TEXT)) == ["have", "teh", "i"]

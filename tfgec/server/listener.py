@@ -61,6 +61,8 @@ def _create_http_server(context: Context) -> uvicorn.Server:
         access_log=False,  # A query string can hold the text.
         log_config=None,
         log_level="error",
+        # Java clients offer an upgrade to HTTP/2, and the faster httptools then drops their body.
+        http="h11",
         lifespan="off",
         ws="none",
         proxy_headers=False,
