@@ -51,7 +51,7 @@ def apply_token_edits(words: Sequence[str], edits: Iterable[TokenEdit]) -> list[
 
 
 def align(source: Sequence[str], target: Sequence[str]) -> list[TokenEdit]:
-    """Find the edits between two sentences: one for each gap in their longest common subsequence."""
+    """Find the edits between two sentences: the gaps in their longest common subsequence."""
     edits = []
     source_end = target_end = 0
     for block in Indel.editops(source, target).as_matching_blocks():

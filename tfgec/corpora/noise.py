@@ -36,7 +36,7 @@ class _Habits:
             self.mistakes[context].append(mistake)
 
     def draw(self, contexts: Sequence[Context], level: float, rng: random.Random) -> Words:
-        """Draw from one of the contexts. The last is the most general, and fills in for the rest."""
+        """Draw from one of the contexts. The last, most general, fills in for a rare one."""
         context = rng.choice(contexts)
         if self.seen[context] < _SMOOTHING:
             context = contexts[-1]
@@ -95,7 +95,11 @@ class ErrorModel:
                     ("word", word, kind),
                     ("kind", kind, kinds[i - 1] if i < 3 or word.isalpha() else ""),
                 ],
-                [("after", word, kinds[i + 1]), ("before", kind, plain[i + 1]), (kind, kinds[i + 1])],
+                [
+                    ("after", word, kinds[i + 1]),
+                    ("before", kind, plain[i + 1]),
+                    (kind, kinds[i + 1]),
+                ],
             )
 
     def _find_kind(self, word: str) -> str:

@@ -63,14 +63,14 @@ def _one_sided(words: list[str], after: str, lexicon: Lexicon) -> str:
         return "CONTR"
     if words == ["to"] and "VB" in lexicon.forms(after):
         return "VERB:FORM"
-    if set(words) <= AUXILIARIES and (words[-1] in MODALS or _is_participle(after, lexicon)):
+    if set(words) <= AUXILIARIES and (words[-1] in MODALS or _is_inflected_verb(after, lexicon)):
         return "VERB:TENSE"
     classes = {_word_class(word, lexicon) for word in words}
     return classes.pop() if len(classes) == 1 else "OTHER"
 
 
-def _is_participle(word: str, lexicon: Lexicon) -> bool:
-    return not {"VBN", "VBG"}.isdisjoint(lexicon.forms(word))
+def _is_inflected_verb(word: str, lexicon: Lexicon) -> bool:
+    return not {"VBD", "VBN", "VBG"}.isdisjoint(lexicon.forms(word))
 
 
 def _word_for_word(old: str, new: str, before: str, lexicon: Lexicon, form: str) -> str:

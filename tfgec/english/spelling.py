@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from functools import lru_cache
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
@@ -12,6 +13,8 @@ from tfgec.english.lexicon import Lexicon
 
 # Nobody is likely to have meant a word rarer than this in a hundred million.
 _MIN_COUNT = 8
+_SHORTLIST = 16
+_DISTANCE_COST = 4
 _CANDIDATES = 4
 _PREFIXES = """anti auto bio co counter cross cyber de dis eco geo hyper inter intra macro mega meta
     micro mid mis mono multi nano neo non over poly post pre pseudo re self semi sub super trans
@@ -30,7 +33,7 @@ _SOUNDS = [
     )
 ]
 # A logistic model's weights for `Speller.features`, fitted on the misspellings in W&I and FCE.
-_WEIGHTS = (0.5, -1.5, -1.0, 2.0, 1.5, 1.0)
+_WEIGHTS = (0.62, -1.33, -0.73, -1.48, 1.48, 0.25, 1.74, -2.02)
 
 
 def reach(word: str) -> int:
@@ -55,19 +58,24 @@ class Speller:
         stems += [word.removesuffix(suffix) for suffix in _SUFFIXES]
         return any(len(stem) > 3 and self._lexicon.forms(stem) for stem in stems)
 
-    def near(self, word: str, distance: int) -> list[str]:
-        lengths = range(len(word) - distance, len(word) + distance + 1)
-        return [
-            match
-            for length in lengths
-            for match, _, _ in process.extract(
-                word,
-                self._by_length.get(length, ()),
-                scorer=OSA.distance,
-                score_cutoff=distance,
-                limit=None,
-            )
-        ]
+    def near(self, word: str) -> list[str]:
+        """Find the words worth ranking. The search widens only if it finds none."""
+        for limit in range(2, reach(word) + 1):
+            lengths = range(len(word) - limit, len(word) + limit + 1)
+            found = [
+                (_DISTANCE_COST * distance - math.log(self._lexicon.counts[match]), match)
+                for length in lengths
+                for match, distance, _ in process.extract(
+                    word,
+                    self._by_length.get(length, ()),
+                    scorer=OSA.distance,
+                    score_cutoff=limit,
+                    limit=None,
+                )
+            ]
+            if found:
+                return [match for _, match in sorted(found)[:_SHORTLIST]]
+        return []
 
     def features(self, word: str, candidate: str) -> tuple[float, ...]:
         return (
@@ -88,7 +96,7 @@ class Speller:
                 weight * value
                 for weight, value in zip(_WEIGHTS, self.features(word, candidate), strict=True)
             )
-            for candidate in self.near(word, reach(word))
+            for candidate in self.near(word)
         }
         return sorted(scores.items(), key=lambda item: -item[1])[:_CANDIDATES]
 
@@ -101,4 +109,4 @@ def _sound(word: str) -> str:
 
 
 def _undoubled(word: str) -> str:
-    return "".join(letter for letter, after in zip(word, f"{word[1:]} ") if letter != after)
+    return "".join(letter for letter, after in pairwise(f"{word} ") if letter != after)

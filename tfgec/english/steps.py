@@ -87,9 +87,9 @@ class StepFinder:
                 yield _Move(0.3, 2, 1, (op.KEEP,), ("-",))
             if found := self._explain((op.MERGE,), old, new[:1]):
                 yield _Move(0.3, 2, 1, found)
-        if len(new) == 2 and _letters(old[:1]) == _letters(new):
-            if found := self._explain(op.SPLITS, old[:1], new):
-                yield _Move(0.3, 1, 2, found)
+        is_split = len(new) == 2 and _letters(old[:1]) == _letters(new)
+        if is_split and (found := self._explain(op.SPLITS, old[:1], new)):
+            yield _Move(0.3, 1, 2, found)
 
     def _substitution(self, old: str, new: str) -> _Move:
         if old.lower() == new.lower():

@@ -88,7 +88,9 @@ class Draft:
                     index += len(change.words)
 
 
-def _separate(start: int, end: int, words: tuple[str, ...], parts: Sequence[Change]) -> list[Change]:
+def _separate(
+    start: int, end: int, words: tuple[str, ...], parts: Sequence[Change]
+) -> list[Change]:
     """Make one change of `parts`, but for those at its edges that can stand alone."""
     leading: list[Change] = []
     trailing: list[Change] = []

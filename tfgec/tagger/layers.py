@@ -41,7 +41,10 @@ class AdaptedDense(_Configured):
     def build(self, shape: Shape) -> None:
         small = keras.initializers.RandomNormal(stddev=0.02)
         self.kernel = self.add_weight(
-            (shape[-1], self.units), "zeros" if self.rank else small, trainable=not self.rank, name="kernel"
+            (shape[-1], self.units),
+            "zeros" if self.rank else small,
+            trainable=not self.rank,
+            name="kernel",
         )
         self.bias = self.add_weight((self.units,), "zeros", name="bias")
         if self.rank:
@@ -49,7 +52,8 @@ class AdaptedDense(_Configured):
             self.up = self.add_weight((self.rank, self.units), "zeros", name="up")
 
     def call(self, x: Tensor) -> Tensor:
-        y = ops.matmul(x, self.kernel) + self.bias
+        # `ops.matmul` would flatten x first, which keeps ONNX Runtime from fusing the bias.
+        y = x @ self.kernel.value + self.bias
         return y + ops.matmul(ops.matmul(x, self.down), self.up) if self.rank else y
 
     def compute_output_shape(self, shape: Shape) -> Shape:
@@ -134,7 +138,7 @@ class EncoderBlock(_Configured):
 
     def call(self, x: Tensor, bias: Tensor, training: bool = False) -> Tensor:
         x = self.attention_norm(x + self.dropout(self._attend(x, bias), training=training))
-        changed = self.contract(ops.gelu(self.expand(x), approximate=False))
+        changed = self.contract(_gelu(self.expand(x)))
         return self.output_norm(x + self.dropout(changed, training=training))
 
     def compute_output_shape(self, x_shape: Shape) -> Shape:
@@ -148,3 +152,8 @@ class EncoderBlock(_Configured):
         weights = ops.cast(ops.softmax(ops.cast(scores, "float32")), self.compute_dtype)
         mixed = ops.transpose(ops.matmul(weights, value), (0, 2, 1, 3))
         return self.mix(ops.reshape(mixed, (rows, -1, self.width)))
+
+
+def _gelu(x: Tensor) -> Tensor:
+    """Keras's own uses an op that ONNX lacks. This form ONNX Runtime fuses."""
+    return x * 0.5 * (ops.erf(x / 2**0.5) + 1.0)

@@ -1,6 +1,6 @@
 """The tagger as Keras functional models: the one that trains, and the one that is served."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import keras
@@ -49,13 +49,17 @@ def build_tagger(sizes: Architecture, teacher_width: int = 0) -> keras.Model:
     return keras.Model({"pieces": pieces}, outputs, name="tagger")
 
 
-def build_served(sizes: Architecture, trained: keras.Model) -> keras.Model:
+def build_served(trained: keras.Model) -> keras.Model:
     """Merge the adapters into the encoder, and give only each head's likeliest tags.
 
     Outputs, each (batch, length, CHOICES): `operations` and `insertions`, which are ids, and
     `operations_probability` and `insertions_probability`.
     """
-    plain = build_tagger(replace(sizes, rank=0, dropout=0))
+    blocks = [layer for layer in trained.layers if isinstance(layer, EncoderBlock)]
+    counts = [trained.get_layer(head).units for head in HEADS]
+    vocabulary = trained.get_layer("embedding").settings["vocabulary"]
+    shape = len(blocks), blocks[0].width, blocks[0].heads, blocks[0].inner
+    plain = build_tagger(Architecture(vocabulary, counts[0], counts[1], *shape))
     weights = get_weights(trained)
     for path in [path for path in weights if path.endswith("/up")]:
         layer = path.removesuffix("/up")
@@ -68,7 +72,7 @@ def build_served(sizes: Architecture, trained: keras.Model) -> keras.Model:
     return keras.Model(plain.input, outputs, name="tagger")
 
 
-def get_weights(model: keras.Model) -> Weights:
+def get_weights(model: keras.Layer) -> Weights:
     return {weight.path: np.array(weight.numpy()) for weight in model.weights}
 
 

@@ -46,6 +46,10 @@ class PieceEncoder:
         pieces.append(END)
         return pieces, starts
 
+    def decode(self, pieces: Sequence[int]) -> str:
+        data = bytes(map(BYTE_CHARACTERS.index, self._model.decode(pieces)))
+        return data.decode(errors="replace")
+
     def _encode_word(self, word: str) -> list[int]:
         text = word if re.fullmatch(ATTACHED, word) else f" {word}"
         data = text.encode(errors="replace")[:MAX_WORD_BYTES]

@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, decoders
 
 from tfgec.errors import TfgecError
+from tfgec.tagger.configs import ROBERTA
 from tfgec.tagger.model import Architecture, Weights
 from tfgec.tagger.pieces import SPECIAL_PIECES, WINDOW
 
 # Adapters only fit the weights that they were trained on.
-_REVISIONS = {"FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
+_REVISIONS = {ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
 _FILES = ["config.json", "model.safetensors", "tokenizer.json"]
 _BERT_SPECIALS = ("[CLS]", "[PAD]", "[SEP]", "[UNK]")
 
@@ -61,40 +62,45 @@ def read_weights(name: str, sizes: Architecture, vocabulary: Sequence[str]) -> W
             f"{name} has width {backbone.hidden_dim}, {backbone.num_heads} heads, and at most "
             f"{available[0]} layers and an inner size of {available[1]}."
         )
-    weights = _embeddings(backbone, name, vocabulary)
-    for index, layer in enumerate(backbone.transformer_layers[: sizes.layers]):
-        block = _block(layer.get_weights(), sizes)
-        weights |= {f"block_{index}/{path}": value for path, value in block.items()}
+    weights = rename_weights(backbone, sizes.layers, sizes.inner)
+    if not isinstance(backbone, keras_hub.models.RobertaBackbone):
+        table = weights["embedding/pieces"]
+        weights["embedding/pieces"] = _transfer(table, _tokenizer(name), vocabulary)
     return weights
 
 
-def _embeddings(backbone: Any, name: str, vocabulary: Sequence[str]) -> Weights:
-    pieces = backbone.token_embedding.get_weights()[0]
+def rename_weights(backbone: keras_hub.models.Backbone, layers: int, inner: int) -> Weights:
+    """Give a backbone's embeddings and lowest layers under the tagger's names."""
     if isinstance(backbone, keras_hub.models.RobertaBackbone):
         positions = backbone.embeddings.position_embedding.get_weights()[0]
     else:
-        pieces = _transfer(pieces, _tokenizer(name), vocabulary)
         first_segment = backbone.segment_embedding.get_weights()[0][0]
         positions = backbone.position_embedding.get_weights()[0] + first_segment
     gamma, beta = backbone.embeddings_layer_norm.get_weights()
-    return {
-        "embedding/pieces": pieces,
+    weights = {
+        "embedding/pieces": backbone.token_embedding.get_weights()[0],
         "embedding/positions": positions[:WINDOW],
         "embedding/norm/gamma": gamma,
         "embedding/norm/beta": beta,
     }
+    for index, layer in enumerate(backbone.transformer_layers[:layers]):
+        block = _block(layer.get_weights(), inner)
+        weights |= {f"block_{index}/{path}": value for path, value in block.items()}
+    return weights
 
 
-def _block(arrays: list[NDArray[Any]], sizes: Architecture) -> Weights:
+def _block(arrays: list[NDArray[Any]], inner: int) -> Weights:
     """Rename a `TransformerEncoder`'s weights, and keep its strongest feed-forward units."""
     projections = arrays[:6]
-    mix, mix_bias, gamma, beta, last_gamma, last_beta, expand, bias, contract, last_bias = arrays[6:]
+    mix, mix_bias, gamma, beta, last_gamma, last_beta, expand, bias, contract, last_bias = arrays[
+        6:
+    ]
     strength = np.linalg.norm(expand, axis=0) * np.linalg.norm(contract, axis=1)
-    units = np.sort(np.argsort(-strength)[: sizes.inner])
+    units = np.sort(np.argsort(-strength)[:inner])
     return {
-        "qkv/kernel": np.hstack([kernel.reshape(sizes.width, -1) for kernel in projections[::2]]),
+        "qkv/kernel": np.hstack([kernel.reshape(len(gamma), -1) for kernel in projections[::2]]),
         "qkv/bias": np.concatenate(projections[1::2], axis=None),
-        "mix/kernel": mix.reshape(-1, sizes.width),
+        "mix/kernel": mix.reshape(-1, len(gamma)),
         "mix/bias": mix_bias,
         "attention_norm/gamma": gamma,
         "attention_norm/beta": beta,
@@ -108,7 +114,7 @@ def _block(arrays: list[NDArray[Any]], sizes: Architecture) -> Weights:
 
 
 def _transfer(table: NDArray[Any], tokenizer: Tokenizer, vocabulary: Sequence[str]) -> NDArray[Any]:
-    """Embed our pieces in an uncased BERT's space, so that a student shares its teacher's pieces."""
+    """Embed RoBERTa's pieces in an uncased BERT's space, so that both can read the same ids."""
     capital = np.random.default_rng(0).normal(0, 0.3 * table.std(), table.shape[1])
     decoder = decoders.ByteLevel()
     rows = [table[tokenizer.token_to_id(piece)] for piece in _BERT_SPECIALS]

@@ -65,7 +65,9 @@ class TaggerSystem:
     def _choose(self, draft: Draft, reading: Reading, threshold: float) -> list[Change]:
         changes = []
         for change in self._proposer.propose(draft, reading):
-            confidence = self.calibration.confidence(change.confidence, self._type(draft.words, change))
+            confidence = self.calibration.confidence(
+                change.confidence, self._type(draft.words, change)
+            )
             changes.append(replace(change, confidence=confidence))
         for index, (left, right) in enumerate(pairwise(list(changes))):
             surest = max(left.confidence, right.confidence)

@@ -36,9 +36,20 @@ class Tags:
     def save(self, folder: Path) -> None:
         (folder / FILE_NAME).write_text(json.dumps(asdict(self)))
 
+    def joined(self, other: "Tags") -> "Tags":
+        """Add another's tags after these, which keep their ids."""
+        return Tags(
+            list(dict.fromkeys(self.operations + other.operations)),
+            list(dict.fromkeys(self.insertions + other.insertions)),
+        )
+
     @classmethod
     def collect(
-        cls, pairs: Iterable[tuple[Words, Words]], lexicon: Lexicon, operations: int, insertions: int
+        cls,
+        pairs: Iterable[tuple[Words, Words]],
+        lexicon: Lexicon,
+        operations: int,
+        insertions: int,
     ) -> "Tags":
         """Take the general operations, and then the words that corrections bring in most often."""
         finder = StepFinder(lexicon)
@@ -85,7 +96,9 @@ class Labeller:
         for position in [*sorted(labels), *sorted(labels, reverse=True)]:
             operation, _, insertion = labels[position]
             before, after = (labels.get(position + side, (0, 0, 0)) for side in (-1, 1))
-            spoilt = BEYOND in (before[0], before[2], after[0], insertion) or words[position] in lost
+            spoilt = (
+                BEYOND in (before[0], before[2], after[0], insertion) or words[position] in lost
+            )
             if spoilt and operation not in self._general and not op.is_punctuation(words[position]):
                 labels[position] = BEYOND, BEYOND, insertion
         return labels
@@ -96,10 +109,9 @@ class Labeller:
         if new != names[0] and _mends_spelling(word, new, self._lexicon):
             names = (op.SPELL,)
         first, last = (self._operations.get(name, BEYOND) for name in (names[0], names[-1]))
-        if op.UNFIXABLE not in names and word.isalpha() and word not in self._lexicon:
-            # A non-word that the corrector rewrote altogether is still misspelt.
-            if first == BEYOND:
-                first = last = self._operations[op.SPELL]
+        # A non-word that was corrected to something far from it is still misspelt.
+        if new != names[0] and first == BEYOND and word.isalpha() and word not in self._lexicon:
+            first = last = self._operations[op.SPELL]
         insertions = [self._insertions.get(new.lower(), BEYOND) for new in step.insertion]
         return first, last, BEYOND if BEYOND in insertions else next(iter(insertions), UNCHANGED)
 

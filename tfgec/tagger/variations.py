@@ -70,7 +70,9 @@ def _fragment(words: Words, lexicon: Lexicon, rng: random.Random) -> Words:
     start = rng.choice(starts)
     end = next((i for i in range(start, len(words)) if is_punctuation(words[i])), len(words))
     phrase = words[start:end]
-    if not 0 < len(phrase) < 9 or any(w in AUXILIARIES or "VBD" in lexicon.forms(w) for w in phrase):
+    if not 0 < len(phrase) < 9 or any(
+        w in AUXILIARIES or "VBD" in lexicon.forms(w) for w in phrase
+    ):
         return ()
     style = rng.random()
     if style < 0.3:

@@ -1,0 +1,74 @@
+import pytest
+
+from tfgec.english.lexicon import Lexicon
+from tfgec.english.lexicon_builder import build_lexicon
+from tfgec.english.operations import apply_operation
+from tfgec.english.spelling import Speller
+
+
+@pytest.mark.parametrize(
+    ("operation", "words", "expected"),
+    [
+        ("FORM:VBZ", "Go", "Goes"),
+        ("FORM:VBN", "went", "gone"),
+        ("FORM:VBD", "buyed", "bought"),
+        ("FORM:NNS", "childs", "children"),
+        ("FORM:NN", "informations", "information"),
+        ("FORM:NNS", "T-shirt", "T-shirts"),
+        ("FORM:RB", "happy", "happily"),
+        ("FORM:VBZ", "the", None),
+        ("REPLACE:on", "In", "On"),
+        ("REPLACE:me", "I", "me"),
+        ("REPLACE:i", "me", "I"),
+        ("SPLIT", "alot", "a lot"),
+        ("SPLIT", "ice-cream", "ice cream"),
+        ("APOSTROPHE", "dont", "do n't"),
+        ("APOSTROPHE", "im", "I 'm"),
+        ("MERGE", "any one", "anyone"),
+        ("MERGE", "it 's", "its"),
+        ("MERGE", "the cat", None),
+        ("SWAP", "always I", "I always"),
+    ],
+)
+def test_operations(lexicon, operation, words, expected):
+    word, following = [*words.split(), ""][:2]
+    result = apply_operation(operation, word, following, lexicon)
+    assert result == (expected and tuple(expected.split()))
+
+
+@pytest.mark.parametrize(
+    "phrase", ["a useful", "an unusual", "an hour", "a house", "a European", "a one-way", "an egg"]
+)
+def test_the_article_goes_by_sound(lexicon, phrase):
+    article, word = phrase.split()
+    assert lexicon.article(word) == article
+
+
+@pytest.mark.parametrize("word", ["SSD", "8", "\ufffc", "x-ray", '"'])
+def test_no_article_is_guessed_for_what_is_not_read_as_a_word(lexicon, word):
+    assert lexicon.article(word) is None
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [("beleive", "believe"), ("diferent", "different"), ("neighbuor", "neighbour")],
+)
+def test_spelling(lexicon, wrong, right):
+    assert Speller(lexicon).suggest(wrong)[0][0] == right
+
+
+def test_a_real_word_with_an_affix_is_no_misspelling(lexicon):
+    assert Speller(lexicon).is_derived("coeditors")
+    assert not Speller(lexicon).is_derived("comittee")
+
+
+def test_a_lexicon_learns_words_names_and_articles_from_prose(tmp_path):
+    build_lexicon([("We", "met", "Zorblat", "at", "a", "unicorn", "frobnicator")] * 4).save(
+        tmp_path
+    )
+    lexicon = Lexicon.load(tmp_path)
+    assert "frobnicator" in lexicon
+    assert lexicon.is_name("Zorblat")
+    assert not lexicon.is_name("Unicorn")
+    assert lexicon.article("unicorn") == "a"
+    assert lexicon.inflect("mouse", "NNS") == "mice"

@@ -1,0 +1,36 @@
+"""Makes a new run's vocabularies, or carries over those of the tagger that it starts from."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+from tfgec.english import lexicon as lexicons
+from tfgec.errors import TfgecError
+from tfgec.runtime import store
+from tfgec.tagger import pretrained
+from tfgec.tagger.calibration import Calibration
+from tfgec.tagger.pieces import BYTE_CHARACTERS, SPECIAL_PIECES, write_pieces
+from tfgec.tagger.variations import Words
+from tfgec.training.runs import copy_files
+
+
+def find_tagger(name: str) -> Path:
+    folder = store.find_model(name)
+    if store.read_manifest(folder).model != "tagger":
+        raise TfgecError(f"{name} is not a tagger")
+    return folder
+
+
+def write_new_assets(
+    folder: Path, pieces_source: str, lexicon_source: str, prose: Sequence[Sequence[Words]]
+) -> None:
+    """Write all but the tags. See the settings `pieces` and `lexicon` for the sources."""
+    byte_pairs = pretrained.read_byte_pairs(pieces_source) if pieces_source else None
+    write_pieces(folder, *(byte_pairs or ([*SPECIAL_PIECES, *BYTE_CHARACTERS], [])))
+    Calibration().save(folder)
+    if lexicon_source:
+        copy_files([find_tagger(lexicon_source) / lexicons.FILE_NAME], folder)
+    else:
+        from tfgec.english.lexicon_builder import build_lexicon  # it loads spaCy, which is slow
+
+        build_lexicon(chain.from_iterable(prose)).save(folder)
