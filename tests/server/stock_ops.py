@@ -12,6 +12,8 @@ TEXT_OPS = {
     "FastWordpieceTokenizeWithOffsets",
     "NormalizeUTF8",
     "RegexSplitWithOffsets",
+    "SentencepieceOp",
+    "SentencepieceTokenizeOp",
     "WordpieceTokenizeWithOffsets",
 }
 PYTHON_OPS = {"EagerPyFunc", "PyFunc", "PyFuncStateless"}

@@ -72,7 +72,8 @@ def test_the_graph_cuts_words_as_python_does(fast_folder):
         return {"pieces": inputs["pieces"], "operations": zeros, "insertions": zeros}
 
     words = ["Straße", "ﬁ", "½", "<mask>", "</s>", "n't", "'s", ".", "\ufffc", "👩‍🔬", "é" * 45]
-    answer = TextModule(fast_folder, network).serve(np.array([words]))
+    module = TextModule(fast_folder, network)
+    answer = module.serve(np.array([words]))
     pieces, starts = PieceEncoder(fast_folder).encode(words)
     assert answer["pieces"][0].numpy().tolist() == pieces
     assert answer["starts"][0].numpy().tolist() == starts

@@ -64,7 +64,9 @@ def test_both_signatures_answer_their_warm_up_requests_as_keras_does(stored, exp
         request = prediction_log_pb2.PredictionLog.FromString(record.numpy()).predict_log.request
         inputs = {name: tf.make_ndarray(tensor) for name, tensor in request.inputs.items()}
         signature = request.model_spec.signature_name
-        assert_same(SavedModelPredictor(folder, signature).predict(inputs), expected)
+        answer = SavedModelPredictor(folder, signature).predict(inputs)
+        # The signature for strings may add outputs that help a client read the others.
+        assert_same({name: answer[name] for name in expected}, expected)
         signatures.add(signature)
     assert signatures == {store.TEXT_SIGNATURE, store.ids_signature(folder)}
 

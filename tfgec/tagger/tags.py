@@ -14,7 +14,7 @@ from tfgec.english.spelling import reach
 from tfgec.english.steps import Step, StepFinder
 
 FILE_NAME = "tags.json"
-NOTHING = ""
+_GENERAL_INSERTIONS = ("", op.UNFIXABLE, ",", "the")
 # Both lists begin with "no change" and "wrong, but beyond these tags".
 UNCHANGED, BEYOND = 0, 1
 _MIN_COUNT = 3
@@ -71,7 +71,7 @@ class Tags:
         replacements = [op.REPLACE + word for word in commonest(replaced)]
         return cls(
             [*op.GENERAL_OPERATIONS, *replacements][:operations],
-            [NOTHING, op.UNFIXABLE, *commonest(inserted)][:insertions],
+            list(dict.fromkeys([*_GENERAL_INSERTIONS, *commonest(inserted)]))[:insertions],
         )
 
 
