@@ -72,8 +72,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         _evaluate(args)
     except EncodingError as error:
-        advice = ", or pass --encoding (such as cp1252)" if args.gold else ""
-        raise TfgecError(f"{error}{advice}") from error
+        raise TfgecError(f"{error}, or pass --encoding (such as cp1252)") from error
     return 0
 
 

@@ -1,5 +1,6 @@
 """Reads CoNLL-U, and the ten-column CoNLL-X that SyntaxNet writes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -9,6 +10,8 @@ from tfgec.errors import TfgecError
 from tfgec.text.files import read_text
 
 _COLUMNS = 10
+# A range ("2-3") repeats the words that follow, and an empty node ("8.1") is not written.
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")
 
 
 class Word(NamedTuple):
@@ -35,7 +38,7 @@ def read_conllu(path: Path, encoding: str | None = None) -> list[list[Parse]]:
     lines = enumerate(read_text(path, encoding).split("\n"), 1)
     for filled, group in groupby(lines, key=lambda line: bool(line[1].strip())):
         block = list(group) if filled else []
-        if any(line.lstrip("# ").startswith("newdoc") for _, line in block):
+        if any(re.match(r"#\s*newdoc", line) for _, line in block):
             documents.append([])
         rows = [(number, line) for number, line in block if not line.startswith("#")]
         if numbered := list(_words(rows, path)):
@@ -55,8 +58,7 @@ def _words(rows: Sequence[tuple[int, str]], path: Path) -> Iterator[tuple[int, W
                 f"{path}:{number}: expected {_COLUMNS} columns apart by tabs, not {len(columns)}"
             )
         name, form, _, universal_tag, tag, _, head, label, _, _ = columns
-        # A range ("2-3") repeats the words that follow, and an empty node ("8.1") is not written.
-        if "-" in name or "." in name:
+        if _NOT_A_WORD.fullmatch(name):
             continue
         if name != str(index + 1):
             raise TfgecError(f"{path}:{number}: expected word {index + 1}, not {name!r}")

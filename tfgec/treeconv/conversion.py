@@ -50,6 +50,10 @@ class _Draft:
         self.words = [plain_form(word.form) for word in parse]
         self.tags = [_TAGS.get(w.universal_tag, "XX") if w.tag == "_" else w.tag for w in parse]
         self.labels = [_relabel(word.label) for word in parse]
+        # UD calls an infinitive's "to" a marker, and spaCy an auxiliary.
+        for index, tag in enumerate(self.tags):
+            if (tag, self.labels[index]) == ("TO", "mark"):
+                self.labels[index] = "aux"
         self.heads = [word.head for word in parse]
         self.children: list[set[int]] = [set() for _ in parse]
         for index, head in enumerate(self.heads):
@@ -74,18 +78,12 @@ class _Draft:
 
     def raise_preposition(self, index: int) -> None:
         """UD hangs a preposition under its noun or gerund, and spaCy the other way round."""
-        head = self.heads[index]
-        if head == index or self.tags[index] == "POS":
-            return
-        if self.labels[index] == "case":
-            below = "pobj"
-        elif self.labels[index] == "mark" and self.tags[head] == "VBG" and self.tags[index] == "IN":
-            below = "pcomp"
-        else:
-            return
-        self._swap(index, below)
-        if self.labels[index] not in {"ROOT", "conj"}:
-            self.labels[index] = "prep"
+        head, label, tag = self.heads[index], self.labels[index], self.tags[index]
+        is_case = label == "case" and tag != "POS"
+        if head != index and (is_case or (label, tag, self.tags[head]) == ("mark", "IN", "VBG")):
+            self._swap(index, "pobj" if is_case else "pcomp")
+            if self.labels[index] not in {"ROOT", "conj"}:
+                self.labels[index] = "prep"
 
     def tree(self) -> Tree:
         # The Penn Treebank tags every "to" alike, so there the label tells the preposition.

@@ -75,9 +75,15 @@ class Examples:
         """Count the words of each row."""
         return np.count_nonzero(self.words != PAD, axis=1).astype(np.int32)
 
-    def inputs(self) -> dict[str, NDArray[Any]]:
-        """Give the network's inputs, with the heads spelt out as the paper's adjacency matrix."""
+    def inputs(self, sizes: Sequence[int] = ()) -> dict[str, NDArray[Any]]:
+        """Give the network's inputs, with the heads spelt out as the paper's adjacency matrix.
+
+        Rows are as wide as the longest, or as the first of `sizes` that holds it.
+        """
         longest = self.lengths().max()
+        longest = min(
+            next((size for size in sizes if size >= longest), longest), self.words.shape[1]
+        )
         is_parent = (self.heads[:, :longest, None] == np.arange(longest)).astype(np.int8)
         return {
             "words": self.words[:, :longest],

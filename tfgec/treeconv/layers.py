@@ -10,6 +10,20 @@ Tensor = Any
 ORDERS = ("parallel", "leaves_first")
 
 
+def project(words: Tensor, kernel: Tensor) -> Tensor:
+    """Compute `words @ kernel` as one product. With `@`, the gradient takes one per sentence."""
+    batch, length, width = ops.shape(words)
+    return ops.reshape(ops.reshape(words, (-1, width)) @ kernel, (batch, length, kernel.shape[1]))
+
+
+@keras.saving.register_keras_serializable(package="tfgec")
+class WordDense(keras.layers.Dense):
+    """A dense layer for `(batch, words, width)` inputs, which trains faster on a CPU."""
+
+    def call(self, inputs: Tensor) -> Tensor:
+        return self.activation(project(inputs, self.kernel) + self.bias)
+
+
 @keras.saving.register_keras_serializable(package="tfgec")
 class TreeConv(keras.layers.Layer):
     """Mixes each word's state with its parent's and its children's, gated by their labels.
@@ -88,9 +102,9 @@ class TreeConv(keras.layers.Layer):
         parent, children = ops.relu(-adjacency), ops.relu(adjacency)
 
         above = parent @ labels
-        own = labels @ self.self_kernel + self.self_bias
-        down = ops.concatenate([above, labels], -1) @ self.down_kernel + self.down_bias
-        up = ops.concatenate([labels, above], -1) @ self.up_kernel + self.up_bias
+        own = project(labels, self.self_kernel) + self.self_bias
+        down = project(ops.concatenate([above, labels], -1), self.down_kernel) + self.down_bias
+        up = project(ops.concatenate([labels, above], -1), self.up_kernel) + self.up_bias
         if self.normalize:
             sizes = ops.abs(own), parent @ ops.abs(down), children @ ops.abs(up)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import keras
 from keras import layers, ops
 
-from tfgec.treeconv.layers import Tensor, TreeConv
+from tfgec.treeconv.layers import Tensor, TreeConv, WordDense
 from tfgec.treeconv.readout import AttentionPool, SlotNeighbours, SlotOffsets
 from tfgec.treeconv.trees import LABELS, PREPOSITIONS, TAGS
 from tfgec.treeconv.vocabulary import UNKNOWN
@@ -56,7 +56,7 @@ def wide_model(
     words, adjacency, width = inputs["words"], inputs["adjacency"], lexicon.learnt_width
     offsets = SlotOffsets(_OFFSET_REACH)(words)
     states = (
-        layers.Dense(width, name="projection")(_vectors(words, lexicon))
+        WordDense(width, name="projection")(_vectors(words, lexicon))
         + _learnt_vectors(words, lexicon)
         + layers.Embedding(len(TAGS), width, name="tag_table")(inputs["tags"])
         + layers.Embedding(len(LABELS), width, name="label_table")(inputs["labels"])
@@ -65,7 +65,7 @@ def wide_model(
     gates = layers.Embedding(len(LABELS), _GATE_WIDTH, name="gate_table")(inputs["labels"])
     for number in range(depth):
         mixed = TreeConv(name=f"tree_{number}", **tree)([states, gates, adjacency])
-        states = states + layers.Dense(width, "relu", name=f"tree_{number}_dense")(mixed)
+        states = states + WordDense(width, "relu", name=f"tree_{number}_dense")(mixed)
 
     neighbours = SlotNeighbours(_WINDOW)([states, words, adjacency])
     pooled = AttentionPool(_POOLS, name="pool")([states, words])

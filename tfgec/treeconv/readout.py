@@ -6,7 +6,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from tfgec.treeconv.layers import Tensor
+from tfgec.treeconv.layers import Tensor, project
 from tfgec.treeconv.vocabulary import PAD, SLOT
 
 
@@ -72,7 +72,7 @@ class AttentionPool(keras.layers.Layer):
 
     def call(self, inputs: Sequence[Tensor]) -> Tensor:
         states, words = inputs
-        scores = ops.transpose(states @ self.queries, (0, 2, 1))
+        scores = ops.transpose(project(states, self.queries), (0, 2, 1))
         scores -= 1e4 * ops.cast(ops.equal(words, PAD), scores.dtype)[:, None, :]
         return ops.reshape(ops.softmax(scores) @ states, (-1, self.heads * states.shape[-1]))
 

@@ -24,7 +24,7 @@ from tfgec.treeconv.text_module import TextModule
 from tfgec.treeconv.trees import Tree
 from tfgec.treeconv.vocabulary import RESERVED, Vocabulary, read_vectors
 
-_PAPER = {"examples": 22_000, "validation_examples": 2_500}
+_PAPER = {"examples": 22_000, "validation_examples": 2_500, "validations": 6}
 _TINY = {"examples": 64, "validation_examples": 32, "vocabulary": 0, "steps": 6, "validations": 2}
 _EXAMPLE = Tree(
     words=("It", "depends", "of", "the", "Café", "'s", "1984", "prices", "."),
@@ -72,7 +72,7 @@ class BaselineRecipe(Recipe):
     more_data: ClassVar[str] = "--data PROSE.txt TREEBANK.conllu"
 
     learning_rate: float = 0.005
-    epochs: int = 8
+    epochs: int = 6
     batch_size: int = 64
     examples: int = 0
     validation_examples: int = 20_000
@@ -162,18 +162,19 @@ class TreeConvRecipe(BaselineRecipe):
             "learnt_width": 0,
             "length": 100,
             "batch_size": 64,
-            "epochs": 8,
+            "epochs": 6,
             "learning_rate": 0.005,
             "weight_decay": 0.0,
-            "validations": 8,
         },
         "release": {
             "learnt_width": 96,
-            "hidden_width": 512,
-            "batch_size": 512,
-            "epochs": 2,
+            "hidden_width": 768,
+            "dropout": 0.0,
+            "batch_size": 384,
+            "learning_rate": 0.002,
+            "epochs": 1,
             "held_out": 0.04,
-            "validations": 12,
+            "validations": 5,
             "patience": 0,
         },
         "tiny": {**_TINY, "learnt_width": 8, "hidden_width": 16, "depth": 1, "batch_size": 16},

@@ -19,7 +19,9 @@ from tfgec.treeconv.vocabulary import PAD, SLOT, Vocabulary
 
 # This many batches are sorted by length together, so that little of a batch is padding.
 _SORTED_TOGETHER = 32
-_VALIDATION_BATCH = 512
+# The training step is traced anew for each size.
+_PADDED_SIZES = 24, 32, 44, 64, 256
+_VALIDATION_BATCH = 256
 _MISTAKES_SHOWN = 30
 _WORDS_PROJECTED = 3000
 
@@ -44,7 +46,7 @@ class PrepositionTask(Task):
         for epoch in itertools.count(first):
             for rows in self._shuffled(epoch)[skipped if epoch == first else 0 :]:
                 batch = self.training[rows]
-                yield {**batch.inputs(), "written": batch.written}
+                yield {**batch.inputs(_PADDED_SIZES), "written": batch.written}
 
     def _shuffled(self, epoch: int) -> NDArray[np.int64]:
         """Give the rows of each batch of an epoch. A few repeat, to fill the last batch."""
@@ -64,9 +66,9 @@ class PrepositionTask(Task):
         }
 
     def validate(self, model: keras.Model) -> Validation:
-        examples = self.held_out
+        examples = self.held_out[np.argsort(self.held_out.lengths())]
         batches = (
-            examples[start : start + _VALIDATION_BATCH].inputs()
+            examples[start : start + _VALIDATION_BATCH].inputs(_PADDED_SIZES)
             for start in range(0, len(examples), _VALIDATION_BATCH)
         )
         logits = np.concatenate([model(batch)[LOGITS].numpy() for batch in batches])
@@ -84,7 +86,7 @@ class PrepositionTask(Task):
                 "always_of": 100 * float(np.mean(examples.written == PREPOSITIONS.index("of"))),
             },
             confusion=(PREPOSITIONS, confusion),
-            mistakes=[self._describe(row, PREPOSITIONS[predicted[row]]) for row in worst],
+            mistakes=[self._describe(examples, row, predicted[row]) for row in worst],
             embeddings={
                 "words": (words, self.vectors[: len(words)]),
                 "tags": (TAGS, model.get_layer("tag_table").get_weights()[0]),
@@ -92,7 +94,7 @@ class PrepositionTask(Task):
             },
         )
 
-    def _describe(self, row: int, predicted: str) -> str:
-        slot = f"[{PREPOSITIONS[self.held_out.written[row]]}, not {predicted}]"
-        ids = self.held_out.words[row]
+    def _describe(self, examples: Examples, row: int, predicted: int) -> str:
+        slot = f"[{PREPOSITIONS[examples.written[row]]}, not {PREPOSITIONS[predicted]}]"
+        ids = examples.words[row]
         return " ".join(slot if i == SLOT else self.vocabulary.words[i] for i in ids if i != PAD)
