@@ -168,12 +168,12 @@ def words_a_second(clients: Sequence[Client], texts: Sequence[str]) -> float:
 
 
 def throughput(server: Server, library: Corrector, sentences: Sequence[str]) -> None:
-    for size in 20, 1:
+    for size in 20, 1, len(sentences):
         texts = [" ".join(sentences[at : at + size]) for at in range(0, len(sentences), size)]
         start = time.perf_counter()
         words = sum(len(result.text.split()) for result in library.pipe(texts))
         base = words / (time.perf_counter() - start)
-        print(f"Throughput, {size} sentence(s) a request, 8 clients")
+        print(f"Throughput, {size} sentence(s) a request, {min(8, len(texts))} client(s)")
         print(f"  {'library (pipe)':18} {base:7,.0f} words/s")
         for name, connect in ("gRPC", server.grpc), ("REST", server.rest):
             rate = words_a_second([connect() for _ in range(8)], texts)

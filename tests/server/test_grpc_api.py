@@ -125,3 +125,10 @@ def test_health_and_reflection(server):
     assert "tensorflow.serving.PredictionService" in database.get_services()
     described = database.FindFileContainingSymbol("tensorflow.serving.PredictionService")
     assert "Predict" in [method.name for method in described.service[0].method]
+
+
+def test_many_texts_of_mixed_lengths_keep_their_order(server):
+    texts = [f"No{number} have it. " * (400 if number % 70 == 5 else 1) for number in range(200)]
+    reply = server.predictions.Predict(predict_request("tfgec", text=texts))
+    corrected = [text.decode() for text in reply.outputs["corrected"].string_val]
+    assert corrected == [text.replace("have", "has") for text in texts]

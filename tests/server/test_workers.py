@@ -28,7 +28,7 @@ def assert_idle(server):
 
     def is_still():
         before = len(slow_sentences)
-        time.sleep(0.2)
+        time.sleep(0.3)
         return len(slow_sentences) == before
 
     wait_until(is_still, 10)

@@ -50,7 +50,7 @@ class _Calls(
     ) -> PredictResponse:
         async with self._answering("grpc_predict", call):
             version = await service.find_version(self._context.catalog, request.model_spec)
-            return await self._context.workers.run(_predict(version, request))
+            return await self._context.workers.run(_predict(version, request), request.ByteSize())
 
     async def GetModelMetadata(
         self, request: GetModelMetadataRequest, call: grpc.aio.ServicerContext

@@ -73,13 +73,15 @@ def parse_object(text: str | bytes, name: str) -> dict[str, Any]:
     return value
 
 
-async def respond(context: Context, request: Request, job: Job[object]) -> Response:
-    """Answer with a job's result as JSON, unless the client hangs up first. Read the body first."""
+async def respond(context: Context, request: Request, body: bytes, job: Job[object]) -> Response:
+    """Answer with a job's result as JSON, unless the client hangs up first."""
 
     def to_json() -> Job[bytes]:
         return json.dumps((yield from job), ensure_ascii=False, separators=(",", ":")).encode()
 
-    work = asyncio.ensure_future(context.workers.run(to_json()))
+    size = len(body) + len(request.scope["query_string"])
+    work = asyncio.ensure_future(context.workers.run(to_json(), size))
+    # The body has been read, so the next message can only say that the client has gone.
     hang_up = asyncio.ensure_future(request.receive())
     try:
         await asyncio.wait([work, hang_up], return_when=asyncio.FIRST_COMPLETED)

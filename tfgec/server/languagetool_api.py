@@ -56,7 +56,7 @@ async def _languages(_: Request) -> Response:
 
 async def _check(context: Context, request: Request) -> Response:
     body = await http_requests.read_body(context, request)
-    return await http_requests.respond(context, request, _check_form(context, request, body))
+    return await http_requests.respond(context, request, body, _check_form(context, request, body))
 
 
 def _check_form(context: Context, request: Request, body: bytes) -> Job[dict[str, Any]]:

@@ -40,7 +40,8 @@ def routes(context: Context) -> list[Route]:
 async def _predict(context: Context, request: Request) -> Response:
     version = await service.find_version(context.catalog, _model_spec(context, request))
     body = await http_requests.read_body(context, request)
-    return await http_requests.respond(context, request, _predict_json(version.servable, body))
+    job = _predict_json(version.servable, body)
+    return await http_requests.respond(context, request, body, job)
 
 
 def _predict_json(servable: Servable, body: bytes) -> Job[dict[str, Any]]:

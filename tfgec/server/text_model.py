@@ -1,7 +1,9 @@
 """The model named `tfgec`: text in, corrected text and edits out."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import starmap
 
 import numpy as np
 from tensorflow.core.protobuf.meta_graph_pb2 import SignatureDef
@@ -14,8 +16,9 @@ from tfgec.server.refusals import Invalid
 from tfgec.server.workers import Job
 from tfgec.text.document import Document
 
-# How much of a text is checked between two chances to put it aside.
-_WORDS_A_STEP = 60
+# How much of a text is checked between two chances to put it aside: enough to use every core.
+_WORDS_A_STEP = 800
+_CHARACTERS_A_WORD = 5
 _WARM_UP = "She walk to the the school in Monday, becuase it are near of her house."
 
 
@@ -44,13 +47,37 @@ class TextModel:
 
     def run(self, signature: SignatureDef, inputs: Arrays) -> Job[Arrays]:
         corrected, edit_lists = [], []
-        for index, encoded in enumerate(inputs["text"]):
-            try:
-                text = encoded.decode()
-            except UnicodeDecodeError as error:
-                raise Invalid(f"text[{index}] is not UTF-8, at byte {error.start}.") from None
-            edits = (yield from self.check(text)).edits
-            corrected.append(apply_edits(text, edits).encode())
-            edit_lists.append(json.dumps([*map(asdict, edits)], ensure_ascii=False).encode())
+        for texts in _groups(starmap(_decode, enumerate(inputs["text"]))):
+            findings: list[Findings]
+            if len(texts) == 1:
+                findings = [(yield from self.check(texts[0]))]
+            else:
+                findings = list(self._corrector.pipe(texts))
+            for text, found in zip(texts, findings, strict=True):
+                corrected.append(apply_edits(text, found.edits).encode())
+                edits = [asdict(edit) for edit in found.edits]
+                edit_lists.append(json.dumps(edits, ensure_ascii=False).encode())
             yield
         return {"corrected": np.array(corrected, object), "edits": np.array(edit_lists, object)}
+
+
+def _decode(index: int, text: bytes) -> str:
+    try:
+        return text.decode()
+    except UnicodeDecodeError as error:
+        raise Invalid(f"text[{index}] is not UTF-8, at byte {error.start}.") from None
+
+
+def _groups(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Gather short texts into about one step's work. A long text stands alone."""
+    group: list[str] = []
+    total = 0
+    for text in texts:
+        words = 1 + len(text) // _CHARACTERS_A_WORD
+        if group and total + words > _WORDS_A_STEP:
+            yield group
+            group, total = [], 0
+        group.append(text)
+        total += words
+    if group:
+        yield group

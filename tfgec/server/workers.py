@@ -13,41 +13,41 @@ T = TypeVar("T")
 # Work that yields wherever it can be put aside, and returns its result.
 Job = Generator[None, None, T]
 
-_FIRST_TURN_SECONDS = 0.01
-_LATER_TURN_SECONDS = 0.05
+_SHORT_BYTES = 2048
+_TURN_SECONDS = 0.05
 
 
 class Workers:
-    """Runs jobs in turns. First turns have threads of their own, which long jobs never hold."""
+    """Runs jobs in turns. Short requests have threads of their own, which long ones never hold."""
 
     def __init__(self, threads: int, max_queue: int) -> None:
-        self._first_turns = ThreadPoolExecutor(threads, "first-turn")
-        self._later_turns = ThreadPoolExecutor(threads, "later-turn")
+        self._short = ThreadPoolExecutor(threads, "short")
+        self._long = ThreadPoolExecutor(threads, "long")
         self._max_queue = max_queue
         self.in_flight = 0
 
-    async def run(self, job: Job[T]) -> T:
+    async def run(self, job: Job[T], request_bytes: int) -> T:
         """Give the job's result. If the caller is cancelled, the job gets no further turn."""
         if self.in_flight >= self._max_queue:
             raise Busy(f"The server is busy with {self.in_flight} requests. Try again shortly.")
+        threads = self._short if request_bytes <= _SHORT_BYTES else self._long
+        loop = asyncio.get_running_loop()
         self.in_flight += 1
         try:
-            run_in = asyncio.get_running_loop().run_in_executor
-            result = await run_in(self._first_turns, _take_turn, job, _FIRST_TURN_SECONDS)
-            while not result:
-                result = await run_in(self._later_turns, _take_turn, job, _LATER_TURN_SECONDS)
-            return result[0]
+            while True:
+                if result := await loop.run_in_executor(threads, _take_turn, job):
+                    return result[0]
         finally:
             self.in_flight -= 1
 
     def close(self) -> None:
-        self._first_turns.shutdown(cancel_futures=True)
-        self._later_turns.shutdown(cancel_futures=True)
+        self._short.shutdown(cancel_futures=True)
+        self._long.shutdown(cancel_futures=True)
 
 
-def _take_turn(job: Job[T], seconds: float) -> list[T]:
+def _take_turn(job: Job[T]) -> list[T]:
     """Advance a job for a while. The list holds its result if it finished."""
-    end = time.monotonic() + seconds
+    end = time.monotonic() + _TURN_SECONDS
     try:
         while time.monotonic() < end:
             next(job)
