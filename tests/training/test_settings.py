@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from tfgec.errors import TfgecError
-from tfgec.training.settings import make_settings, parse_assignments, read_config
+from tfgec.training.settings import assign, choose_settings, make_settings, read_config
 
 
 @pytest.mark.parametrize(
@@ -26,5 +28,18 @@ def test_a_malformed_config_is_named_by_file_and_line(tmp_path, name, text):
 
 
 def test_assignments_are_json_or_strings():
-    parsed = parse_assignments(["a=1e-3", "b=[1, 2]", "c=sgd", "d=x=y"])
+    parsed = assign("toy", {"a": 1}, ["a=1e-3", "b=[1, 2]", "c=sgd", "d=x=y"])
     assert parsed == {"a": 0.001, "b": [1, 2], "c": "sgd", "d": "x=y"}
+
+
+@pytest.mark.parametrize("config", ["tiny", "pretrain"])
+def test_one_member_of_a_group_can_be_set(config):
+    before = choose_settings("tagger", config, [], [])
+    after = choose_settings("tagger", config, ["mix.noisy=0.123"], [])
+    assert after.mix == replace(before.mix, noisy=0.123)
+
+
+@pytest.mark.parametrize("assignment", ["mix.nosy=1", "steps.many=1", "learning_rate=Infinity"])
+def test_a_wrong_member_or_number_is_refused(assignment):
+    with pytest.raises(TfgecError, match=assignment.partition("=")[0]):
+        choose_settings("tagger", "tiny", [assignment], [])

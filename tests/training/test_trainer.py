@@ -63,7 +63,7 @@ def test_a_resumed_run_ends_exactly_as_an_unbroken_one(train, monkeypatch, tmp_p
     assert train(dropout=0.5, shapes=2) == 130
     assert train("--resume") == 0
     assert "Resuming at step 20" in capsys.readouterr().err
-    whole, resumed = (tmp_path / f"runs/toy-{n}/checkpoint/state.safetensors" for n in (1, 2))
+    whole, resumed = (tmp_path / f"runs/toy-{n}/resume/state.safetensors" for n in (1, 2))
     assert whole.read_bytes() == resumed.read_bytes()
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tfgec.errors import TfgecError
-from tfgec.registry import MODELS, WITHOUT_NETWORK, recipe_class
+from tfgec.registry import MODELS, WITHOUT_NETWORK
 from tfgec.runtime.quiet import load_tensorflow
 
 if TYPE_CHECKING:
@@ -61,11 +61,7 @@ def run(args: argparse.Namespace) -> int:
 def _new_run(args: argparse.Namespace) -> Run:
     from tfgec.training import runs, settings
 
-    if args.config:
-        base = settings.read_config(args.model, args.config)
-    else:
-        base = recipe_class(args.model).default_settings(args.data)
-    chosen = settings.make_settings(args.model, {**base, **settings.parse_assignments(args.set)})
+    chosen = settings.choose_settings(args.model, args.config, args.set, args.data)
     folder = args.run_dir or runs.next_folder(args.model)
     return runs.Run(args.model, chosen, tuple(args.data), folder)
 
@@ -78,7 +74,7 @@ def _resumed_run(args: argparse.Namespace) -> Run:
     if begun.model != args.model:
         raise TfgecError(f"{begun.folder} is a run of {begun.model}, not of {args.model}")
     config = settings.read_config(args.model, args.config) if args.config else {}
-    asked = {**asdict(begun.settings), **config, **settings.parse_assignments(args.set)}
+    asked = settings.assign(args.model, {**asdict(begun.settings), **config}, args.set)
     same_data = not args.data or tuple(args.data) == begun.data
     if settings.make_settings(args.model, asked) != begun.settings or not same_data:
         raise TfgecError(

@@ -1,7 +1,7 @@
 """Where training runs, and how batches reach each replica."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import tensorflow as tf
@@ -81,9 +81,12 @@ def distribute_batches(strategy: tf.distribute.Strategy, task: Task, start: int)
 
         return tf.data.Dataset.from_generator(shards, output_signature=signature).prefetch(8)
 
-    if replicas == 1:
-        return iter(dataset(tf.distribute.InputContext()))
-    return iter(strategy.distribute_datasets_from_function(dataset))
+    batches: Iterable[Any] = (
+        strategy.distribute_datasets_from_function(dataset)
+        if replicas > 1
+        else dataset(tf.distribute.InputContext())
+    )
+    return iter(batches)
 
 
 def _gpu_details() -> list[dict[str, Any]]:

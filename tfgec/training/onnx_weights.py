@@ -64,8 +64,9 @@ def _quantize_tables(graph: onnx.GraphProto) -> None:
         array = numpy_helper.to_array(table)
         if array.dtype != "float32" or array.ndim != 2 or array.size < SMALLEST_INT8:
             continue
-        for suffix, part in zip((_VALUES, _SCALE), quantize_rows(array), strict=True):
-            graph.initializer.append(numpy_helper.from_array(part, table.name + suffix))
+        values, scales = quantize_rows(array)
+        graph.initializer.append(numpy_helper.from_array(values, table.name + _VALUES))
+        graph.initializer.append(numpy_helper.from_array(scales, table.name + _SCALE))
         for node in readers:
             position = list(graph.node).index(node)
             for replacement in reversed(_scaled_gather(*node.input, *node.output)):

@@ -74,6 +74,7 @@ class Task(ABC):
 class Settings:
     """What one `--model` can be told. Its fields are the names that `--set` takes."""
 
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid", "allow_inf_nan": False}
     # Settings by `--config` name. "tiny" must train offline in a second or two, with no `--data`.
     configs: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     # What the end of a run suggests: a command that uses it, and the flags to train on more.

@@ -18,8 +18,8 @@ from tfgec.training.settings import make_settings
 RUNS = Path("runs")
 LOGS = "logs"
 SAVED_MODEL = "saved_model"
-CHECKPOINT = "checkpoint/state.safetensors"
-_RECORD = "checkpoint/run.json"
+CHECKPOINT = "resume/state.safetensors"
+_RECORD = "resume/run.json"
 _LOCK = ".lock"
 
 

@@ -17,6 +17,14 @@ from tfgec.text.files import read_text
 from tfgec.training.recipe import Recipe, Settings
 
 
+def choose_settings(
+    model: str, config: str | None, assignments: Sequence[str], data: Sequence[str]
+) -> Settings:
+    """The settings of a new run: its config or the model's default one, and then `--set`."""
+    base = read_config(model, config) if config else recipe_class(model).default_settings(data)
+    return make_settings(model, assign(model, base, assignments))
+
+
 def make_recipe(model: str, settings: Mapping[str, Any]) -> Recipe:
     """The recipe of a model that has a network."""
     recipe = make_settings(model, settings)
@@ -63,14 +71,22 @@ def read_config(model: str, config: str) -> Mapping[str, Any]:
     return settings
 
 
-def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
-    """Read `NAME=VALUE` pairs. A value is JSON if it can be, and otherwise a string."""
-    settings = {}
+def assign(model: str, base: Mapping[str, Any], assignments: Sequence[str]) -> dict[str, Any]:
+    """Apply `NAME=VALUE` and `GROUP.NAME=VALUE`. A value is JSON if it can be, or else a string."""
+    settings = dict(base)
     for assignment in assignments:
-        name, equals, value = assignment.partition("=")
+        name, equals, text = assignment.partition("=")
         if not equals:
             raise TfgecError(f"--set takes NAME=VALUE, not '{assignment}'")
-        settings[name] = value
+        value = text
         with contextlib.suppress(ValueError):
-            settings[name] = json.loads(value)
+            value = json.loads(text)
+        group, dot, member = name.partition(".")
+        members = settings.get(group, getattr(recipe_class(model), group, None))
+        if dataclasses.is_dataclass(members):
+            members = vars(members)
+        if dot and isinstance(members, Mapping):
+            settings[group] = {**members, member: value}
+        else:
+            settings[name] = value
     return settings
