@@ -3,7 +3,9 @@
 import contextlib
 import shutil
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +16,7 @@ from tfgec import Corrector, Settings
 from tfgec.errors import TfgecError
 from tfgec.runtime import store
 from tfgec.runtime.remote import RemotePredictor
+from tfgec.server.catalog import Catalog
 
 PAST = lookup.TABLE | {"have": "had"}
 
@@ -71,6 +74,16 @@ def test_a_version_that_fails_its_warm_up_is_broken(run_server, own_models):
     lookup.write_model(own_models / "lookup/2", warm_up_id=99)
     with run_server(own_models) as server:
         assert server.states("lookup") == {2: "END", 1: "AVAILABLE"}
+
+
+def test_displaced_versions_are_freed(own_models):
+    catalog = Catalog(own_models, "lookup", partial(Corrector, settings=Settings()))
+    old = [weakref.ref(model.version().servable) for model in catalog.models()]
+    old.append(weakref.ref(old[-1]()._session.graph))
+    for number in "2", "3":
+        shutil.copytree(own_models / "lookup/1", own_models / "lookup" / number)
+    catalog.refresh()
+    assert [reference() for reference in old] == [None] * 3
 
 
 def test_a_folder_is_served_with_no_export(run_server, models, tmp_path):
