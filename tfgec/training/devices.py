@@ -75,11 +75,23 @@ def distribute_batches(strategy: tf.distribute.Strategy, task: Task, start: int)
         local = replicas // context.num_input_pipelines
         first = context.input_pipeline_id * local
 
-        def shards() -> Iterator[Arrays]:
-            for batch in task.batches(start):
-                yield from (shard(batch, first + index, replicas) for index in range(local))
+        shards = (
+            shard(batch, first + index, replicas)
+            for batch in task.batches(start)
+            for index in range(local)
+        )
 
-        return tf.data.Dataset.from_generator(shards, output_signature=signature).prefetch(8)
+        def next_arrays() -> list[Any]:
+            arrays = next(shards)
+            return [arrays[name] for name in signature]
+
+        def fetch(_: tf.Tensor) -> dict[str, tf.Tensor]:
+            tensors = tf.numpy_function(next_arrays, [], [s.dtype for s in signature.values()])
+            pairs = zip(signature.items(), tf.nest.flatten(tensors), strict=True)
+            return {name: tf.ensure_shape(tensor, spec.shape) for (name, spec), tensor in pairs}
+
+        # `from_generator` retunes malloc for the whole process, which slows every step on a CPU.
+        return tf.data.Dataset.counter().map(fetch).prefetch(8)
 
     batches: Iterable[Any] = (
         strategy.distribute_datasets_from_function(dataset)
