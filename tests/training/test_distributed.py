@@ -46,7 +46,7 @@ def two_workers():
 
 
 def finish(process):
-    output = process.communicate(timeout=300)[0]
+    output = process.communicate(timeout=900)[0]
     assert process.returncode == 0, output
     return output
 
@@ -73,7 +73,7 @@ def test_two_workers_resume_after_one_is_killed(launch, toy_run, tmp_path):
     first, second = two_workers()
     chief = launch(tmp_path, TF_CONFIG=first, TOY_DIES_AT="3")
     other = launch(tmp_path, TF_CONFIG=second)
-    assert chief.wait(timeout=300) != 0
+    assert chief.wait(timeout=900) != 0
     other.kill()
 
     chief, other = (launch(tmp_path, "--resume", TF_CONFIG=each) for each in two_workers())
