@@ -27,8 +27,10 @@ _OPTIONS = (
 _FRONT_MATTER = re.compile(
     r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?!\s*\n).*?^(?:\1|\.\.\.)[ \t]*\r?$)?", re.DOTALL | re.M
 )
-# The openers of admonitions and templates in MkDocs, Docusaurus, MyST and Jekyll.
-_DIRECTIVE = re.compile(r"(?:!!!|\?\?\?\+? |:::|\{%|=== \").*")
+# The openers of admonitions and templates in MkDocs, Docusaurus, MyST and Jekyll, and MDX's code.
+_DIRECTIVE = re.compile(
+    r"""(?:!!!|\?\?\?\+? |:::|\{%|=== "|import .{1,200} from ['"]|export (?:const|default) ).*"""
+)
 _LATEX = re.compile(r"\\\(.{1,500}?\\\)|\\\[\s.{1,500}?\s\\\]", re.DOTALL)
 _CODE_ELEMENT = re.compile(r"<(code|kbd|samp|tt|var|math|script|style)\b.{0,500}?</\1>", re.DOTALL)
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})

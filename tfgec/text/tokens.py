@@ -36,6 +36,7 @@ _TOKEN = regex.compile(
         | <[/!]?[A-Za-z-][^<>\r\n]{{0,200}}+>             # tag, comment
         | \$?\{{[^\r\n{{}}]{{0,80}}+\}} | \{{\{{[^\r\n}}]{{0,80}}+\}}\}}  # placeholder
         | (?<!\S)[:;]-?[()DP](?!\w) | (?<!\w):[a-z_+-]{{2,40}}+:  # smiley, emoji name
+        | \p{{L}}{{1,40}}+[-\xad]\r?\n[ \t]{{0,16}}+\p{{Ll}}++  # a word cut at a line's end
         | \p{{L}}{{2,40}}+\(e?s\)                         # "file(s)"
         | (?: [a-z]{{2,9}}://                            # address
             | [\w.+-]{{0,64}}+@\w | \#\p{{L}}             # e-mail, handle, hashtag
