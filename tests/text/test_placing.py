@@ -3,7 +3,10 @@
 import pytest
 
 from tests.table_system import corrector
+from tfgec import Corrector, Settings
+from tfgec.edits import TokenEdit
 from tfgec.text.prose import Piece, annotated
+from tfgec.text.tokens import OPAQUE
 
 
 @pytest.mark.parametrize(
@@ -157,3 +160,35 @@ def test_tokenized_text_keeps_its_tokens_apart():
     sentences = [["Then", "he", "do", "n't", "go"], [], ["about", "it", ".", "It", "is", "about"]]
     expected = ["Then , he does n't go .", "", "it . It is"]
     assert fixer.correct_tokens(sentences) == [line.split() for line in expected]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text"),
+    [
+        ("Grafana", "Granada", "We plot it in Grafana today."),
+        ("numpy", "Numpy", "numpy holds the arrays."),
+    ],
+)
+def test_a_name_changes_only_if_the_system_is_sure(old, new, text):
+    assert corrector({old: new}, confidence=0.5).correct(text) == text
+    assert corrector({old: new}, confidence=0.9).correct(text) == text.replace(old, new)
+
+
+def test_common_words_and_first_words_are_not_taken_for_names():
+    fixer = corrector({"Becuase": "Because", "Tennis": "tennis", "we": "We"}, confidence=0.5)
+    text = "Becuase of Tennis, I left. we met later."
+    assert fixer.correct(text) == "Because of tennis, I left. We met later."
+
+
+@pytest.mark.parametrize("table", [{"it": "it ."}, {"😀": "😀 ."}])
+def test_an_emoji_needs_no_full_stop(table):
+    assert corrector(table).check("That was fun. We all loved it 😀") == []
+
+
+def test_two_opaque_spans_are_never_mixed_up():
+    class Rewriter:
+        def check(self, sentences, min_confidence=None):
+            return [[TokenEdit(1, 4, (OPAQUE, "or", OPAQUE))]]
+
+    text = "Open a.txt and b.txt with the editor."
+    assert Corrector(Rewriter(), settings=Settings()).correct(text) == text

@@ -10,10 +10,10 @@ from pathlib import Path
 _ONLY_ENGLISH = frozenset(
     """the and that this these those with from you your they their them she his him it its our
     have has had been were would could should can does did not n't what which who when where why
-    how there because about but very if some any than then into 'm 're 've 'll""".split()  # noqa: SIM905
+    how there because about but very if some any than then into 'm 're 've 'll""".split()
 )
 FUNCTION_WORDS = _ONLY_ENGLISH | frozenset(
-    "a an of to in on at by for as or is are was be am will do i he we my her".split()  # noqa: SIM905
+    "a an of to in on at by for as or is are was be am will do i he we my her".split()
 )
 # Further down the frequency list, words of other languages begin to appear.
 _VOCABULARY_SIZE = 30_000
@@ -37,6 +37,11 @@ def is_english(words: Sequence[str]) -> bool:
         elif lower not in vocabulary:
             unknown += 1 if word.isascii() else 2
     return unknown < 2 or unknown < known + 2 * sure
+
+
+def is_common(word: str) -> bool:
+    """Tell whether a word, in any case, is among the commonest in English."""
+    return word.lower() in _vocabulary()
 
 
 @cache

@@ -6,12 +6,16 @@ import regex
 
 from tfgec.edits import TokenEdit
 from tfgec.system import Sentence
+from tfgec.text.language import is_common
 from tfgec.text.sentences import ENDS
 from tfgec.text.style import same_word
 from tfgec.text.tokens import OPAQUE
 
 # An ordinary word or mark. Numbers, symbols, brackets, other scripts and meant capitals are not.
 _ORDINARY = regex.compile(r"""\p{Latin}?(?:[\p{Latin}&&\p{Ll}]|['-])*+|[,.;:!?"]""", regex.VERSION1)
+_EMOJI = regex.compile(r"\p{Extended_Pictographic}(?<![©®™])")
+# A name and a misspelling look alike, and a mangled name is the worse mistake.
+_SURE_OF_A_NAME = 0.7
 
 
 def _is_ordinary(word: str) -> bool:
@@ -29,7 +33,7 @@ def find_locks(words: Sequence[str], dictionary: frozenset[str] = frozenset()) -
 
 
 def is_allowed(edit: TokenEdit, sentence: Sentence) -> bool:
-    """Refuse an edit to a locked word, to the variety of English, or to a fragment's bare look."""
+    """Refuse an edit to a locked word, a name, the variety of English or a fragment's look."""
     words = sentence.words
     old, new = words[edit.start : edit.end], edit.replacement
     locked = [words[i] for i in range(edit.start, edit.end) if i in sentence.locked]
@@ -40,9 +44,30 @@ def is_allowed(edit: TokenEdit, sentence: Sentence) -> bool:
     # No system can hear how a piece of code or an address is said.
     if new and new[-1].lower() in {"a", "an"} and words[edit.end : edit.end + 1] == (OPAQUE,):
         return False
+    if edit.confidence < _SURE_OF_A_NAME and _changes_name(edit, words):
+        return False
+    # An emoji closes a sentence as well as a full stop does.
+    neighbours = words[max(edit.start - 1, 0) : edit.end + 1]
+    if not old and new == (".",) and any(map(_EMOJI.match, neighbours)):
+        return False
     if sentence.fragment:
         if edit.end == len(words) and new[-1:] == (".",) and words[-1] not in ENDS:
             return False
         if edit.start == 0 and old and old != ("i",) and new == (old[0].capitalize(), *old[1:]):
             return False
     return True
+
+
+def _changes_name(edit: TokenEdit, words: Sequence[str]) -> bool:
+    """Tell whether an edit respells a rare word that has a capital, or gives "numpy" one."""
+    lowered = [word.lower() for word in edit.replacement]
+    for index in range(edit.start, edit.end):
+        word = words[index]
+        if word in edit.replacement or not word.isalpha():
+            continue
+        recased = word.lower() in lowered
+        first = not any(earlier[0].isalnum() for earlier in words[:index])
+        like_name = (word.islower() and recased) if first else (word.istitle() and not recased)
+        if like_name and not is_common(word):
+            return True
+    return False

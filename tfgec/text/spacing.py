@@ -37,6 +37,9 @@ def spell_out(
     `earlier` holds the words before it, as corrected. There is no answer if a line break would be
     lost, or if the edit invents an opaque span.
     """
+    # Opaque spans all look alike to a system, so its answer cannot say which is which.
+    if sum(token.word == OPAQUE for token in tokens[edit.start : edit.end]) > 1:
+        return None
     old = [_written(text, tokens, index) for index in range(edit.start, edit.end)]
     new = _new_words(text, tokens, edit, list(earlier), style)
     if any(word.text == OPAQUE for word in new):
