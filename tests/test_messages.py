@@ -25,3 +25,8 @@ from tfgec.messages import explain
 )
 def test_messages(error_type, old, new, expected):
     assert explain(error_type, old, new, "left", "right") == expected
+
+
+def test_splitting_and_joining_sentences_are_named():
+    assert explain("R:PUNCT", ", we", ". We").startswith("Begin a new sentence")
+    assert explain("R:PUNCT", ". Which", ", which").startswith("Join the two sentences")

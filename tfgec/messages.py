@@ -106,6 +106,10 @@ def _template(kind: str, old: str, new: str) -> str:
     was, now = old.lower(), new.lower()
     if old in _MARKS and new in _MARKS:
         return f"Use {_a(_MARKS[new])} here, not {_a(_MARKS[old])}."
+    if new.startswith(". ") and was.lstrip(",;: ") == now[2:]:
+        return "Begin a new sentence here: write {new}, not {old}."
+    if old.startswith(". ") and now.lstrip(", ") == was[2:]:
+        return "Join the two sentences: write {new}, not {old}."
     if was == now:
         return f"Write {{new}} with a {'small' if new.islower() else 'capital'} letter."
     if was.replace(" ", "") == now.replace(" ", ""):
