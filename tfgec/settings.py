@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tfgec.corpora.decoding import read_one_of_set
 from tfgec.errors import TfgecError
 from tfgec.messages import TITLES, category
-from tfgec.text.files import read_text
 from tfgec.text.tokens import tokenize
 
 _KEYS = ("dictionary", "ignore")
@@ -33,20 +33,20 @@ class Settings:
         return not self.ignore.isdisjoint((error_type, kind, family, error_type[:2] + family))
 
 
-def find_settings(folder: Path) -> Settings | None:
+def find_settings(folder: Path, encoding: str | None = None) -> Settings | None:
     """Read the nearest settings in a folder or above it."""
     folder = folder.resolve()
     for parent in (folder, *folder.parents):
         for path in (parent / "tfgec.toml", parent / "pyproject.toml"):
-            if path.is_file() and (settings := read_settings(path)):
+            if path.is_file() and (settings := read_settings(path, encoding)):
                 return settings
     return None
 
 
-def read_settings(path: Path) -> Settings | None:
+def read_settings(path: Path, encoding: str | None = None) -> Settings | None:
     """Read one file. A `pyproject.toml` with no table for us gives nothing."""
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomllib.loads(read_one_of_set(path, encoding))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TfgecError(f"{path}: not valid TOML: {error}") from error
     match table:

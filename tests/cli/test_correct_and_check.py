@@ -199,3 +199,14 @@ def test_a_word_file_gets_a_copy_that_never_overwrites_another(tfgec):
 def test_options_that_cannot_work_are_refused(tfgec, arguments):
     status, out, err = tfgec("correct", *arguments, stdin=WRONG)
     assert (status, out) == (2, "") and err.startswith("tfgec: ")
+
+
+@pytest.mark.parametrize("folder", [".", "notes"])
+def test_the_encoding_that_the_message_asks_for_covers_the_settings(tfgec, folder):
+    write(f"{folder}/tfgec.toml", 'dictionary = ["café", "have"]'.encode("cp1252"))
+    path = str(write(f"{folder}/a.txt", "He have it."))
+    status, _, message = tfgec("correct", path)
+    assert status == 2
+    assert "tfgec.toml:1: not UTF-8" in message
+    assert "--encoding" in message
+    assert tfgec("correct", "--encoding", "cp1252", path) == (0, "He have it.", "")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tfgec.text.sources import Source
 
 STDIN = "-"
+_NAME_ENCODING = ", or pass --encoding (such as cp1252, mac-roman or utf-16-le)"
 # Hidden files, Word's lock files, our own copies, other people's packages, and data named .txt.
 _SKIPPED = re.compile(
     r"\..*|~\$.*|.*\.corrected(-\d+)?\.docx|node_modules|site-packages|venv|.*\.(egg|dist)-info"
@@ -41,20 +42,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def for_each(args: argparse.Namespace, handle: "Callable[[Source, list[Edit]], None]") -> bool:
     """Check each input and hand it on. Report a bad one and go on. Tell whether all were good."""
     from tfgec.corrector import Corrector
-    from tfgec.settings import check_types
+    from tfgec.settings import Settings, check_types, find_settings
     from tfgec.text.files import EncodingError
 
     if args.tokenized and args.format not in {None, "text"}:
         raise TfgecError(f"--tokenized cannot be used with --format {args.format}")
     check_types(args.ignore, "--ignore")
     names = _expand(args.files or [STDIN])
-    corrector = Corrector(args.system, args.server, min_confidence=args.min_confidence)
+    try:
+        settings = find_settings(Path.cwd(), args.encoding) or Settings()
+    except EncodingError as error:
+        raise TfgecError(f"{error}{_NAME_ENCODING}") from error
+    corrector = Corrector(
+        args.system, args.server, min_confidence=args.min_confidence, settings=settings
+    )
     good = True
     with Progress(len(names)) as progress:
         for name in names:
             try:
                 source = _read(name, "tokenized" if args.tokenized else args.format, args.encoding)
-                edits = _check(_with_settings(corrector, name, args.ignore), source, progress)
+                edits = _check(_with_settings(corrector, name, args), source, progress)
                 with progress.hidden():
                     handle(source, edits)
             except BrokenPipeError:
@@ -63,7 +70,7 @@ def for_each(args: argparse.Namespace, handle: "Callable[[Source, list[Edit]], N
                 good = False
                 message = f"{name}: {error.strerror}" if isinstance(error, OSError) else str(error)
                 if isinstance(error, EncodingError):
-                    message += ", or pass --encoding (such as cp1252, mac-roman or utf-16-le)"
+                    message += _NAME_ENCODING
                 with progress.hidden():
                     warn(f"tfgec: {message}")
             progress.finish_file()
@@ -114,11 +121,12 @@ def _read(name: str, format: str | None, encoding: str | None) -> "Source":
     return read_source(sys.stdin.buffer, name, format, encoding)
 
 
-def _with_settings(corrector: "Corrector", name: str, ignore: Sequence[str]) -> "Corrector":
+def _with_settings(corrector: "Corrector", name: str, args: argparse.Namespace) -> "Corrector":
     """The settings nearest to a file come before those of the working folder."""
     from tfgec.settings import find_settings
 
-    return corrector.with_options(settings=find_settings(Path(name).parent), ignore=ignore)
+    settings = find_settings(Path(name).parent, args.encoding)
+    return corrector.with_options(settings=settings, ignore=args.ignore)
 
 
 def _check(corrector: "Corrector", source: "Source", progress: Progress) -> "list[Edit]":
