@@ -57,3 +57,7 @@ def test_code_is_left_alone_and_the_prose_after_it_is_not(code, format):
 def test_the_halves_of_a_hyphenated_word_are_not_respelt(cut):
     text = f"They won the compe{cut}tition."
     assert corrector({"tition": "tuition", "compe": "come"}).correct(text) == text
+
+
+def test_a_wrapped_sentence_with_tabs_is_no_table():
+    assert corrector({"hall is": "hall are"}).check("The boxes\tin the hall\nis\theavy.")

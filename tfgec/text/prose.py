@@ -111,7 +111,8 @@ def _paragraphs(lines: list[re.Match[str]]) -> Iterator[Block]:
 
 def _is_table(lines: list[str]) -> bool:
     """Every row of a table has a tab, a wide space or a bar between its cells."""
-    return len(lines) > 1 and all(map(_COLUMN_GAP.search, lines))
+    one_sentence = lines[-1].rstrip()[-1] in ".!?" and not any("." in line for line in lines[:-1])
+    return len(lines) > 1 and not one_sentence and all(map(_COLUMN_GAP.search, lines))
 
 
 def _is_list(lines: list[str]) -> bool:

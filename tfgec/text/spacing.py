@@ -79,15 +79,22 @@ def _carry_over(old_gaps: list[str], gaps: list[str]) -> bool:
     """Put each line break, tab or wide space in the nearest free gap. Tell if the breaks fitted."""
     unusual = [(index, gap) for index, gap in enumerate(old_gaps) if gap not in {"", " "}]
     breaks = [(index, gap) for index, gap in unusual if LINE_BREAK.search(gap)]
+    spaces = [entry for entry in unusual if entry not in breaks]
+    fitted = _fill(breaks, len(old_gaps), gaps)
+    _fill(spaces, len(old_gaps), gaps)
+    return fitted
+
+
+def _fill(carried: list[tuple[int, str]], old_count: int, gaps: list[str]) -> bool:
+    """Put old gaps, in their order, where plain spaces stand. Tell whether all found a place."""
     first = 0
-    for index, gap in breaks or unusual:
-        wanted = len(gaps) - 1 if 0 < index == len(old_gaps) - 1 else index
+    for index, gap in carried:
+        wanted = len(gaps) - 1 if 0 < index == old_count - 1 else index
         free = [(abs(at - wanted), at) for at in range(first, len(gaps)) if gaps[at] == " "]
-        if free:
-            first = min(free)[1]
-            gaps[first] = gap
-        elif breaks:
+        if not free:
             return False
+        first = min(free)[1]
+        gaps[first] = gap
     return True
 
 
