@@ -12,7 +12,7 @@ from tfgec.settings import Settings, find_settings
 from tfgec.system import Sentence, System
 from tfgec.text.document import Document
 from tfgec.text.formats import parse
-from tfgec.text.locks import is_allowed
+from tfgec.text.locks import is_allowed, without_needless_stop
 from tfgec.text.passages import Passage, is_checkable, read_passages
 from tfgec.text.placing import place_edits
 
@@ -154,6 +154,7 @@ class Corrector:
                 findings.edits += place_edits(passage, self._wanted(edits, passage.sentence))
 
     def _wanted(self, edits: Iterable[TokenEdit], sentence: Sentence) -> list[TokenEdit]:
+        edits = (without_needless_stop(edit, sentence.words) for edit in edits)
         return [e for e in edits if not self.settings.ignores(e.type) and is_allowed(e, sentence)]
 
 

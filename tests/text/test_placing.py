@@ -192,3 +192,18 @@ def test_two_opaque_spans_are_never_mixed_up():
 
     text = "Open a.txt and b.txt with the editor."
     assert Corrector(Rewriter(), settings=Settings()).correct(text) == text
+
+
+def test_an_edit_before_an_emoji_loses_only_its_full_stop():
+    assert corrector({"cat": "cats ."}).correct("we have two cat 🎉") == "we have two cats 🎉"
+
+
+@pytest.mark.parametrize(("old", "new"), [("Tusday", "Tuesday"), ("Italain", "Italian")])
+def test_days_and_nationalities_are_respelt_like_any_word(old, new):
+    text = "We have the {} class."
+    assert corrector({old: new}, confidence=0.5).correct(text.format(old)) == text.format(new)
+
+
+@pytest.mark.parametrize("text", ["They\n{}\there.", "They\xa0{}\r\nhere.", "They\n{}  here."])
+def test_a_tab_or_wide_space_survives_beside_a_line_break(text):
+    assert corrector({"is": "are"}).correct(text.format("is")) == text.format("are")

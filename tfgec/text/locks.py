@@ -1,6 +1,7 @@
 """What no system may change, whatever it thinks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import regex
 
@@ -16,6 +17,10 @@ _ORDINARY = regex.compile(r"""\p{Latin}?(?:[\p{Latin}&&\p{Ll}]|['-])*+|[,.;:!?"]
 _EMOJI = regex.compile(r"\p{Extended_Pictographic}(?<![©®™])")
 # A name and a misspelling look alike, and a mangled name is the worse mistake.
 _SURE_OF_A_NAME = 0.7
+# Days, months and nationalities have a capital too, and are often misspelt.
+_NO_NAME = regex.compile(
+    r"[A-Z][a-z]{2,}(?:day|uary|[mo]ber|ish|ese|ian|ean|can)|March|April|August|French|German"
+)
 
 
 def _is_ordinary(word: str) -> bool:
@@ -46,10 +51,6 @@ def is_allowed(edit: TokenEdit, sentence: Sentence) -> bool:
         return False
     if edit.confidence < _SURE_OF_A_NAME and _changes_name(edit, words):
         return False
-    # An emoji closes a sentence as well as a full stop does.
-    neighbours = words[max(edit.start - 1, 0) : edit.end + 1]
-    if not old and new == (".",) and any(map(_EMOJI.match, neighbours)):
-        return False
     if sentence.fragment:
         if edit.end == len(words) and new[-1:] == (".",) and words[-1] not in ENDS:
             return False
@@ -58,8 +59,20 @@ def is_allowed(edit: TokenEdit, sentence: Sentence) -> bool:
     return True
 
 
+def without_needless_stop(edit: TokenEdit, words: Sequence[str]) -> TokenEdit:
+    """An emoji closes a sentence as well as a full stop does."""
+    adds_stop = edit.replacement[-1:] == (".",) and all(
+        map(str.isalnum, words[edit.start : edit.end])
+    )
+    if adds_stop and any(map(_EMOJI.match, words[max(edit.end - 1, 0) : edit.end + 1])):
+        return replace(edit, replacement=edit.replacement[:-1])
+    return edit
+
+
 def _changes_name(edit: TokenEdit, words: Sequence[str]) -> bool:
     """Tell whether an edit respells a rare word that has a capital, or gives "numpy" one."""
+    if any(_NO_NAME.fullmatch(word) and is_common(word) for word in edit.replacement):
+        return False
     lowered = [word.lower() for word in edit.replacement]
     for index in range(edit.start, edit.end):
         word = words[index]
