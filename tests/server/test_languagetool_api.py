@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.server.lookup.system import slow_sentences
 from tfgec import Settings
+from tfgec.text.tokens import OPAQUE
 
 TEXT = "He have teh book, and i like it."
 
@@ -58,6 +60,12 @@ def test_markup_counts_in_offsets_and_is_not_checked(server):
     reply = server.check(data=json.dumps({"annotation": parts}))
     assert marked(whole, reply) == ["have", "teh"]
     assert len(reply.json()["sentenceRanges"]) == 2
+
+
+def test_the_stand_ins_of_ltex_reach_the_system_as_opaque(server):
+    parts = [{"text": "We add "}, {"markup": "$x$", "interpretAs": "Ina0"}, {"text": " slowly."}]
+    assert server.check(data=json.dumps({"annotation": parts})).ok
+    assert ("We", "add", OPAQUE, "slowly", ".") in slow_sentences
 
 
 def test_half_an_emoji_keeps_the_offsets(server):

@@ -20,6 +20,7 @@ from tfgec.server.languagetool_matches import MatchWriter, category_of, rule_id
 from tfgec.server.refusals import Invalid
 from tfgec.server.workers import Job
 from tfgec.text.prose import Piece, annotated
+from tfgec.text.tokens import OPAQUE
 
 Form = Mapping[str, str]
 
@@ -35,6 +36,8 @@ LANGUAGES = {
 }
 _CODES = {code.lower(): code for code in LANGUAGES}
 _MAX_FIELDS = 200
+# The made-up names that LTeX gives code and maths, which a model would read as people.
+_STAND_IN = re.compile(r"\b(?:Dummy|Ina)\d+\b")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -127,7 +130,7 @@ def _piece(part: object) -> Piece:
             case str(text), None, None:
                 return Piece(_mend(text))
             case None, str(markup), str() | None as reading:
-                return Piece(_mend(markup), _mend(reading or ""))
+                return Piece(_mend(markup), _STAND_IN.sub(OPAQUE, _mend(reading or "")))
     raise Invalid("An annotation has either 'text', or 'markup' with an optional 'interpretAs'.")
 
 
