@@ -14,9 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--with",
         dest="networks",
+        required=True,
         nargs="+",
         metavar="NAME|DIR",
-        help="the networks that add features (default: nnglm nnjm treeconv)",
+        help="the networks that add features: at most one each of nnglm, nnjm and treeconv",
     )
     weights = parser.add_mutually_exclusive_group(required=True)
     weights.add_argument("--tune", metavar="GOLD", help="tune the weights on the source's M2 file")
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     gold = tuning.read_gold(args.tune) if args.tune else []
     if args.tune and [sentence.words for sentence in gold] != sources:
         raise TfgecError(f"{args.tune} does not hold the same sentences as {args.source}")
-    reranker = rerank.Reranker(args.networks or rerank.MODELS, args.server)
+    reranker = rerank.Reranker(args.networks, args.server)
     weights = rerank.read_weights(args.weights, list(reranker.scorers)) if args.weights else {}
     lists = [reranker.annotate(*each) for each in zip(sources, lists, strict=True)]
     start = rerank.first_weights(lists)

@@ -53,9 +53,8 @@ class SmtRecipe(Procedure):
             "rounds": 1,
             "hypotheses": 5,
         },
-        "paper": {"hypotheses": 5, "rerankers": ["nnglm"]},
         "release": {
-            "rerankers": rerank.MODELS,
+            "rounds": 2,
             "native_ngrams": 2_800_000,
             "class_ngrams": 700_000,
         },
