@@ -23,26 +23,32 @@ from tfgec.treeconv.parser import BlindParser
 # Both configs hold these lots out, and their validation examples end before them.
 TEST_LOTS = 0.02, 0.04
 SEEDS = range(3)
+# These see the 24 nearest words, which trains several times faster. "short" is their reference.
+OPEN_ENDS = {
+    "short": "",
+    "normalize": "normalize=true",
+    "leaves-first": "order=leaves_first",
+    "relu": "activation=relu",
+    "tanh": "activation=tanh",
+    "sigmoid": "activation=sigmoid",
+    "width-25": "vector_width=25",
+    "width-100": "learnt_width=50",
+}
 VARIANTS = {
     **{f"paper-{seed}": ("treeconv", "paper", f"seed={seed}") for seed in SEEDS},
     **{f"baseline-{seed}": ("baseline", "paper", f"seed={seed}") for seed in SEEDS},
-    "normalize": ("treeconv", "paper", "normalize=true"),
-    "leaves-first": ("treeconv", "paper", "order=leaves_first"),
-    "relu": ("treeconv", "paper", "activation=relu"),
-    "tanh": ("treeconv", "paper", "activation=tanh"),
-    "sigmoid": ("treeconv", "paper", "activation=sigmoid"),
-    "width-25": ("treeconv", "paper", "vector_width=25"),
-    "width-100": ("treeconv", "paper", "learnt_width=50"),
+    **{name: ("treeconv", "paper", f"length=24 {each}") for name, each in OPEN_ENDS.items()},
     "release": ("treeconv", "release", "seed=0"),
     "release-no-trees": ("treeconv", "release", "depth=0"),
 }
 
 
 def train(name, args):
-    model, config, setting = VARIANTS[name]
+    model, config, settings = VARIANTS[name]
     data = sorted(args.prose.glob("wikipedia-*")) if config == "paper" else [args.prose]
     command = ["train", "--model", model, "--config", config, "--run-dir", args.runs / name]
-    command += ["--set", setting, "--set", f"vectors={args.vectors}", "--data", *data]
+    command += [f"--set={each}" for each in (*settings.split(), f"vectors={args.vectors}")]
+    command += ["--data", *data]
     if (args.runs / name / store.MANIFEST).exists():
         command.append("--resume")
     began, cpu = time.perf_counter(), time.process_time()

@@ -9,6 +9,7 @@ any annotator made it, and recall counts the replacements of all annotators toge
 
 import argparse
 import json
+import math
 from dataclasses import asdict
 
 import numpy as np
@@ -16,11 +17,13 @@ import numpy as np
 from tfgec import Corrector
 from tfgec.corpora.learner import locate, read_pairs
 from tfgec.corpora.m2 import read_m2
-from tfgec.edits import align
 from tfgec.systems import load_system
 from tfgec.treeconv import prior
+from tfgec.treeconv.corpus import mended
 from tfgec.treeconv.system import written_in
 from tfgec.treeconv.trees import PREPOSITIONS
+
+LEAST_RECALL = 0.1
 
 
 def replacements(words, edits):
@@ -39,19 +42,13 @@ def all_replacements(gold):
     return [replacements(each.words, sum(each.annotations, ())) for each in gold]
 
 
-def count_confusions():
+def count_confusions(parser):
     counts = np.zeros((len(PREPOSITIONS), len(PREPOSITIONS)), int)
-    ids = {(word,): number for number, word in enumerate(PREPOSITIONS)}
-    for pair in read_pairs("wi") + read_pairs("fce"):
-        source, target = (tuple(word.lower() for word in side) for side in pair)
-        written = {index: (word,) for index, word in enumerate(source) if (word,) in ids}
-        wanted = dict(written)
-        for edit in align(source, target):
-            for index in range(edit.start, edit.end):
-                wanted[index] = edit.replacement if edit.end - edit.start == 1 else ()
-        for index, word in written.items():
-            if wanted[index] in ids:
-                counts[ids[wanted[index]], ids[word]] += 1
+    pairs = [(pair[0], mended(*pair)) for pair in read_pairs("wi") + read_pairs("fce")]
+    slots = parser.choose_slots([wanted for _, wanted in pairs])
+    for (source, wanted), each in zip(pairs, slots, strict=True):
+        for slot in each:
+            counts[tuple(PREPOSITIONS.index(side[slot].lower()) for side in (wanted, source))] += 1
     return counts.tolist()
 
 
@@ -65,27 +62,29 @@ def fit_logistic(features, right):
     return weights.round(4).tolist()
 
 
-def tune(system, gold):
-    """Fit the confidence, then take the threshold with the best F0.5."""
+def tune(system, sets):
+    """Fit the confidence, then take the highest threshold that keeps the recall on every set."""
+    gold = [each for sentences in sets.values() for each in sentences]
     trees = system.parser.parse([each.words for each in gold])
     evidence, written, wanted = system.classify(trees), written_in(trees), all_replacements(gold)
-    confusions = count_confusions()
+    confusions = count_confusions(system.parser)
     rivals, features = prior.Prior(confusions, [], 0).features(evidence, written)
-    allowed = [
-        each.get(s, ()) for tree, each in zip(trees, wanted, strict=True) for s in tree.slots
-    ]
-    right = np.array([PREPOSITIONS[r] in each for r, each in zip(rivals, allowed, strict=True)])
+    places = [(number, slot) for number, tree in enumerate(trees) for slot in tree.slots]
+    right = np.array(
+        [PREPOSITIONS[r] in wanted[n].get(s, ()) for r, (n, s) in zip(rivals, places, strict=True)]
+    )
     weights = fit_logistic(features, right)
     _, confidence = prior.Prior(confusions, weights, 0).judge(evidence, written)
-    scores = {}
-    for threshold in np.arange(0.2, 0.9, 0.05).round(2).tolist():
-        made, total = confidence >= threshold, sum(map(len, wanted))
-        hits = right[made].sum()
-        scores[threshold] = 1.25 * hits / (made.sum() + 0.25 * total)
-        print(f"{threshold:.2f}  {figures(hits, made.sum(), total)}, F0.5 {scores[threshold]:.1%}")
-    tuned = prior.Prior(confusions, weights, max(scores, key=scores.get))
+
+    names = np.repeat(list(sets), [len(each) for each in sets.values()])[[n for n, _ in places]]
+    threshold = 1
+    for name, sentences in sets.items():
+        needed = math.ceil(LEAST_RECALL * sum(map(len, all_replacements(sentences))))
+        found = np.sort(confidence[right & (names == name)])
+        threshold = min(threshold, math.floor(100 * found[-needed]) / 100)
+    tuned = prior.Prior(confusions, weights, threshold)
     prior.FILE.write_text(json.dumps(asdict(tuned)).replace("], ", "],\n") + "\n")
-    print(f"Wrote {prior.FILE}, with threshold {tuned.threshold}")
+    print(f"Wrote {prior.FILE}, with threshold {threshold}")
 
 
 def figures(hits, made, total):
@@ -95,8 +94,9 @@ def figures(hits, made, total):
     )
 
 
-def score(system, gold):
-    corrected = Corrector(system=system).correct_tokens(each.words for each in gold)
+def score(system, gold, min_confidence):
+    corrector = Corrector(system=system, min_confidence=min_confidence)
+    corrected = corrector.correct_tokens(each.words for each in gold)
     wanted = all_replacements(gold)
     verdicts = [
         new.lower() in allowed.get(index, ())
@@ -125,16 +125,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("gold", nargs="+", help="M2 files, or bea-dev")
     parser.add_argument("--system", default="treeconv")
+    parser.add_argument("--min-confidence", type=float)
     parser.add_argument("--tune", action="store_true", help="rewrite tfgec/treeconv/prior.json")
     args = parser.parse_args()
     system = load_system(args.system)
     sets = {name: [each for path in locate(name) for each in read_m2(path)] for name in args.gold}
     if args.tune:
-        tune(system, [each for gold in sets.values() for each in gold])
+        tune(system, sets)
         system.prior = prior.Prior.load()
     for name, gold in sets.items():
         print(name)
-        score(system, gold)
+        score(system, gold, args.min_confidence)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Converts Universal Dependencies and Stanford parses to spaCy's scheme, which the models read."""
 
-# ruff: noqa: SIM905
-
 from tfgec.corpora.conllu import Parse
 from tfgec.text.tokens import plain_form
 from tfgec.treeconv.trees import PREPOSITIONS, Tree, is_slot

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -13,12 +13,16 @@ from tqdm import tqdm
 
 from tfgec import spacy_model
 from tfgec.corpora.conllu import Parse, is_conllu, read_conllu
+from tfgec.corpora.learner import CORPORA, file_kind, read_pairs
+from tfgec.corpora.m2 import Words
 from tfgec.corpora.prose import clean_sentences, lot, read_documents
 from tfgec.downloads import cached
+from tfgec.edits import align
 from tfgec.errors import TfgecError
 from tfgec.treeconv.conversion import convert
 from tfgec.treeconv.examples import Examples
 from tfgec.treeconv.forest import Forest
+from tfgec.treeconv.trees import PREPOSITIONS
 from tfgec.treeconv.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -41,8 +45,15 @@ class Part:
 
 
 def split(paths: Sequence[Path], held_out: float) -> tuple[list[Part], list[Part]]:
-    """Give the parts to train on and those held out, which have the lowest lots."""
-    parts = [part for path in paths for file in _files(path) for part in _parts(file)]
+    """Give the parts to train on and those held out, which have the lowest lots.
+
+    A corpus that is named twice counts twice.
+    """
+    read = {
+        path: [part for file in _files(path) for part in _parts(file)]
+        for path in dict.fromkeys(paths)
+    }
+    parts = [part for path in paths for part in read[path]]
     parts.sort(key=lambda part: part.group)
     groups = sorted({part.group for part in parts})
     if len(groups) < 2:
@@ -86,8 +97,14 @@ def _parts(path: Path) -> Iterator[Part]:
     if is_conllu(path):
         parses = _groups(read_conllu(path), lambda parse: " ".join(word.form for word in parse))
         return (Part(group, partial(_converted, each)) for group, each in parses.items())
+    if str(path) in CORPORA or file_kind(path) == ".m2":
+        lines = ["\t".join(words) for pair in read_pairs(path) if (words := mended(*pair))]
+        runs = _groups([lines], str) if lines else {}
+        return (Part(group, partial(_parsed, each, _split_at_tabs)) for group, each in runs.items())
     paragraphs = _groups(read_documents(path), str)
-    return (Part(group, partial(_parsed, each)) for group, each in paragraphs.items())
+    return (
+        Part(group, partial(_parsed, each, clean_sentences)) for group, each in paragraphs.items()
+    )
 
 
 def _groups(documents: list[list[T]], text_of: Callable[[T], str]) -> dict[int, list[T]]:
@@ -96,7 +113,7 @@ def _groups(documents: list[list[T]], text_of: Callable[[T], str]) -> dict[int, 
         whole = documents[0]
         size = min(math.ceil(len(whole) / _FEWEST_RUNS), _LONGEST_RUN)
         documents = [whole[start : start + size] for start in range(0, len(whole), size)]
-    groups = defaultdict(list)
+    groups: dict[int, list[T]] = defaultdict(list)
     for document in documents:
         groups[int(lot([text_of(document[0])]) * _GROUPS)] += document
     return groups
@@ -106,13 +123,35 @@ def _converted(parses: Sequence[Parse]) -> Forest:
     return Forest.of([convert(parse) for parse in parses])
 
 
-def _parsed(paragraphs: Sequence[str]) -> Forest:
+def _parsed(
+    lines: Sequence[str], sentences_in: Callable[[Sequence[str]], Iterable[Words]]
+) -> Forest:
     def parse(path: Path) -> None:
-        trees = _parser().parse(list(clean_sentences(paragraphs)))
+        trees = _parser().parse(list(sentences_in(lines)))
         Forest.of([tree for tree in trees if tree.slots]).save(path)
 
-    digest = hashlib.sha256("\n".join(paragraphs).encode()).hexdigest()[:32]
+    digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()[:32]
     return Forest.load(cached(f"{_CACHE}/{digest}.npz", parse))
+
+
+def _split_at_tabs(lines: Sequence[str]) -> Iterator[Words]:
+    return (tuple(line.split("\t")) for line in lines)
+
+
+def mended(source: Words, target: Words) -> Words:
+    """Give a learner's sentence with only its prepositions corrected.
+
+    The other errors stay, as they will in the text to correct. If a preposition needed more than
+    a swap for another, the sentence teaches nothing sure, and is given empty.
+    """
+    words = list(source)
+    for edit in align(source, target):
+        old = source[edit.start : edit.end]
+        if any(word.lower() in PREPOSITIONS for word in old):
+            if len(old) != 1 or " ".join(edit.replacement).lower() not in PREPOSITIONS:
+                return ()
+            words[edit.start] = edit.replacement[0]
+    return tuple(words)
 
 
 @cache

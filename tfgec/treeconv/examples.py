@@ -73,7 +73,7 @@ class Examples:
 
     def lengths(self) -> Integers:
         """Count the words of each row."""
-        return np.count_nonzero(self.words != PAD, axis=1).astype(np.int32)
+        return np.asarray(np.count_nonzero(self.words != PAD, axis=1), np.int32)
 
     def inputs(self, sizes: Sequence[int] = ()) -> dict[str, NDArray[Any]]:
         """Give the network's inputs, with the heads spelt out as the paper's adjacency matrix.

@@ -1,7 +1,5 @@
 """Chooses a sentence's slots, then parses it without seeing which prepositions fill them."""
 
-# ruff: noqa: SIM905
-
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -50,8 +50,11 @@ class Prior:
         rivals = posterior.argmax(axis=1)
         columns = (
             evidence[rows, rivals],
+            np.exp(evidence[rows, rivals]),
             evidence[rows, written],
             channel[rows, rivals] - channel[rows, written],
             np.ones(len(rows)),
+            np.eye(len(counts))[rivals],
+            np.eye(len(counts))[written],
         )
-        return rivals, np.stack(columns, axis=1)
+        return rivals, np.column_stack(columns)

@@ -24,8 +24,19 @@ from tfgec.treeconv.text_module import TextModule
 from tfgec.treeconv.trees import Tree
 from tfgec.treeconv.vocabulary import RESERVED, Vocabulary, read_vectors
 
-_PAPER = {"examples": 22_000, "validation_examples": 2_500, "validations": 6}
-_TINY = {"examples": 64, "validation_examples": 32, "vocabulary": 0, "steps": 6, "validations": 2}
+_PAPER = {"examples": 22_000, "validation_examples": 2_500, "validations": 4}
+_RELEASE = {
+    "learnt_width": 96,
+    "hidden_width": 768,
+    "dropout": 0.0,
+    "batch_size": 384,
+    "learning_rate": 0.002,
+    "epochs": 1,
+    "held_out": 0.04,
+    "validations": 5,
+    "patience": 0,
+}
+_TINY = {"examples": 64, "validation_examples": 32, "vocabulary": 500, "steps": 6, "validations": 2}
 _EXAMPLE = Tree(
     words=("It", "depends", "of", "the", "Café", "'s", "1984", "prices", "."),
     tags=("PRP", "VBZ", "IN", "DT", "NNP", "POS", "CD", "NNS", "."),
@@ -40,7 +51,7 @@ _LIMITS = {
     "epochs": (1, math.inf),
     "batch_size": (1, math.inf),
     "length": (2 * ALWAYS_KEPT + 1, 256),
-    "vocabulary": (0, math.inf),
+    "vocabulary": (1, math.inf),
     "vector_width": (1, math.inf),
     "learnt_words": (len(RESERVED), math.inf),
     "learnt_width": (0, math.inf),
@@ -60,6 +71,7 @@ class BaselineRecipe(Recipe):
         validation_examples: validate on at most this many.
         held_out: the share of the documents that is never trained on.
         length: the most words of a sentence that the network sees; the nearest are kept.
+        start_from: a model of the same shape, whose words and weights to begin with.
         vectors: a file in GloVe's text format. With none, those of the released model.
         vocabulary: how many of its words to take.
         vector_width: how many of its columns to take. They stay frozen.
@@ -72,12 +84,13 @@ class BaselineRecipe(Recipe):
     more_data: ClassVar[str] = "--data PROSE.txt TREEBANK.conllu"
 
     learning_rate: float = 0.005
-    epochs: int = 6
+    epochs: int = 4
     batch_size: int = 64
     examples: int = 0
     validation_examples: int = 20_000
     held_out: float = 0.1
     length: int = 100
+    start_from: str = ""
     vectors: str = ""
     vocabulary: int = 50_000
     vector_width: int = 50
@@ -99,8 +112,18 @@ class BaselineRecipe(Recipe):
         training = corpus.examples_of(training_parts, vocabulary, self.length, self.examples)
         held_out = corpus.examples_of(held_parts, vocabulary, self.length, self.validation_examples)
         steps = self.steps or self.epochs * math.ceil(len(training) / self.batch_size)
+        first_weights = None
+        if self.start_from:
+            first_weights = read_weights(store.find_model(self.start_from) / store.WEIGHTS)
         return PrepositionTask(
-            training, held_out, vocabulary, vectors, self.batch_size, self.seed, steps
+            training,
+            held_out,
+            vocabulary,
+            vectors,
+            self.batch_size,
+            self.seed,
+            steps,
+            first_weights,
         )
 
     def build(self, folder: Path) -> keras.Model:
@@ -130,14 +153,13 @@ class BaselineRecipe(Recipe):
         return models.Lexicon(words, self.vector_width, self.learnt_words, self.learnt_width)
 
     def _pretrained(self) -> tuple[Vocabulary, NDArray[np.float32]]:
-        if not self.vocabulary:
-            return Vocabulary(RESERVED), np.zeros((len(RESERVED), self.vector_width), np.float32)
-        if self.vectors:
+        if self.vectors and not self.start_from:
             vocabulary, vectors = read_vectors(Path(self.vectors), self.vocabulary)
         else:
-            release, rows = store.find_model("treeconv"), len(RESERVED) + self.vocabulary
-            vocabulary = Vocabulary(Vocabulary.load(release).words[:rows])
-            vectors = read_weights(release / store.WEIGHTS)[f"{models.VECTORS}/embeddings"][:rows]
+            source = store.find_model(self.start_from or "treeconv")
+            rows = len(RESERVED) + self.vocabulary
+            vocabulary = Vocabulary(Vocabulary.load(source).words[:rows])
+            vectors = read_weights(source / store.WEIGHTS)[f"{models.VECTORS}/embeddings"][:rows]
         if vectors.shape[1] < self.vector_width:
             raise TfgecError(f"the vectors are {vectors.shape[1]} wide: set vector_width to that")
         return vocabulary, vectors[:, : self.vector_width]
@@ -162,20 +184,17 @@ class TreeConvRecipe(BaselineRecipe):
             "learnt_width": 0,
             "length": 100,
             "batch_size": 64,
-            "epochs": 6,
+            "epochs": 4,
             "learning_rate": 0.005,
             "weight_decay": 0.0,
         },
-        "release": {
-            "learnt_width": 96,
-            "hidden_width": 768,
-            "dropout": 0.0,
-            "batch_size": 384,
-            "learning_rate": 0.002,
-            "epochs": 1,
-            "held_out": 0.04,
-            "validations": 5,
-            "patience": 0,
+        "release": _RELEASE,
+        "adapt": {
+            **_RELEASE,
+            "start_from": "treeconv",
+            "steps": 1200,
+            "learning_rate": 0.0007,
+            "validations": 2,
         },
         "tiny": {**_TINY, "learnt_width": 8, "hidden_width": 16, "depth": 1, "batch_size": 16},
     }

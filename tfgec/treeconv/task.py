@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tfgec.runtime.predictor import Arrays
 from tfgec.training.recipe import Task, Tensors, Validation
+from tfgec.training.weights import assign_by_path
 from tfgec.treeconv.examples import Examples
 from tfgec.treeconv.models import LOGITS, VECTORS
 from tfgec.treeconv.trees import LABELS, PREPOSITIONS, TAGS
@@ -37,9 +38,12 @@ class PrepositionTask(Task):
     batch_size: int
     seed: int
     steps: int
+    first_weights: Arrays | None = None
 
     def initialize(self, model: keras.Model) -> None:
         model.get_layer(VECTORS).set_weights([self.vectors])
+        if self.first_weights:
+            assign_by_path(model.weights, self.first_weights)
 
     def batches(self, start: int) -> Iterator[Arrays]:
         first, skipped = divmod(start, math.ceil(len(self.training) / self.batch_size))

@@ -1,7 +1,5 @@
 """Parsed sentences, and the prepositions, tags and labels that they are made of."""
 
-# ruff: noqa: SIM905
-
 from dataclasses import dataclass
 
 PREPOSITIONS = (
