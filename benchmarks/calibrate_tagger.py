@@ -9,6 +9,7 @@ import argparse
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -23,14 +24,14 @@ from tfgec.evaluation.m2 import M2Scorer
 from tfgec.runtime.predictor import Arrays, Predictor
 from tfgec.system import Sentence
 from tfgec.systems import onnx_predictor
-from tfgec.tagger.calibration import Calibration, logit
+from tfgec.tagger.calibration import Calibration, kind_of, logit
 from tfgec.tagger.system import TaggerSystem
 from tfgec.text.locks import find_locks, is_allowed
 
-THRESHOLDS = (0.35, 0.4, 0.45, 0.5, 0.55, 0.6)
-LOWEST_PROBABILITY = 0.25
+THRESHOLDS = (0.35, 0.4, 0.45)
+LOWEST_PROBABILITY = 0.4
 # Pulls each type's bias towards zero, so that a rare type is not fitted to its few edits.
-RIDGE = 4.0
+RIDGE = 8.0
 
 
 class Remembering:
@@ -66,23 +67,35 @@ def is_right(edit: TokenEdit, gold: GoldSentence) -> bool:
     return False
 
 
-def fit(system: TaggerSystem, gold: Sequence[GoldSentence]) -> Calibration:
-    """Logistic regression by Newton's method, from the network's probability and the type."""
+def fit(system: TaggerSystem, corpora: Sequence[Sequence[GoldSentence]]) -> Calibration:
+    """Logistic regression by Newton's method, in which each corpus has the same weight."""
     system.calibration = Calibration()
-    found = zip(gold, find_edits(system, gold, LOWEST_PROBABILITY), strict=True)
-    judged = [(edit, is_right(edit, sentence)) for sentence, edits in found for edit in edits]
-    types = sorted({edit.type for edit, _ in judged})
-    x = np.array([[logit(e.confidence), 1, *(e.type == t for t in types)] for e, _ in judged])
-    right = np.array([outcome for _, outcome in judged])
+    judged = [
+        (
+            index,
+            e.confidence,
+            kind_of(e.type, s.words[e.start : e.end], e.replacement),
+            is_right(e, s),
+        )
+        for index, gold in enumerate(corpora)
+        for s, edits in zip(gold, find_edits(system, gold, LOWEST_PROBABILITY), strict=True)
+        for e in edits
+    ]
+    corpus, probabilities, kinds, right = map(np.array, zip(*judged, strict=True))
+    say = len(judged) / len(corpora) / np.bincount(corpus)[corpus]
+    types = sorted(set(kinds.tolist()))
+    columns = [list(map(logit, probabilities)), np.ones(len(judged)), *(kinds == t for t in types)]
+    x = np.column_stack(columns)
     penalty = np.diag([0, 0, *[RIDGE] * len(types)])
     weights = np.zeros(x.shape[1])
     for _ in range(20):
         p = 1 / (1 + np.exp(-x @ weights))
-        curvature = (x.T * p * (1 - p)) @ x + penalty
-        weights -= np.linalg.solve(curvature, x.T @ (p - right) + penalty @ weights)
-    for low in (0.3, 0.5, 0.7, 0.9):
-        band = (p >= low) & (p < low + 0.2)
-        print(f"confidence {p[band].mean():.2f}: {right[band].mean():.2f} of {band.sum()} right")
+        curvature = (x.T * say * p * (1 - p)) @ x + penalty
+        weights -= np.linalg.solve(curvature, x.T @ (say * (p - right)) + penalty @ weights)
+    for low, high in pairwise((0.3, 0.5, 0.7, 1)):
+        band = (p >= low) & (p < high)
+        said, was = (np.average(values[band], weights=say[band]) for values in (p, right))
+        print(f"confidence {said:.2f}: {was:.2f} of {band.sum()} edits are right")
     slope, bias, *biases = weights.round(3).tolist()
     return Calibration(slope=slope, bias=bias, biases=dict(zip(types, biases, strict=True)))
 
@@ -118,7 +131,7 @@ def main() -> None:
     learner_scorer, web_scorer = ErrantScorer(learner), ErrantScorer(web)
     sets = (learner, learner_scorer), (essays, M2Scorer(essays)), (web, web_scorer)
     system = TaggerSystem(args.folder, Remembering(onnx_predictor(args.folder)))
-    system.calibration = fit(system, [*learner, *essays, *web])
+    system.calibration = fit(system, [learner, essays, web])
 
     merit = {}
     for threshold in THRESHOLDS:

@@ -30,3 +30,7 @@ def test_messages(error_type, old, new, expected):
 def test_splitting_and_joining_sentences_are_named():
     assert explain("R:PUNCT", ", we", ". We").startswith("Begin a new sentence")
     assert explain("R:PUNCT", ". Which", ", which").startswith("Join the two sentences")
+
+
+def test_a_misspelt_article_is_explained_as_a_spelling():
+    assert "article" not in explain("R:SPELL", "teh", "the")

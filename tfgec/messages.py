@@ -128,7 +128,7 @@ def _template(kind: str, old: str, new: str) -> str:
         return f"Remove the article {_quote(old.split()[0])}, and begin with {{new}}."
     if kind == "NOUN:NUM" and was.endswith("s") != now.endswith("s") and " " not in was + now:
         return f"Use the {'plural' if now.endswith('s') else 'singular'} {{new}} here, not {{old}}."
-    name = "article" if now in _ARTICLES else _WORD_CLASSES.get(kind)
+    name = "article" if now in _ARTICLES and kind != "SPELL" else _WORD_CLASSES.get(kind)
     if name and " " not in now:
         return f"Use the {name} {{new}} here, not {{old}}."
     return _REPLACEMENTS.get(kind, "Change {old} to {new}.")

@@ -16,6 +16,7 @@ from tfgec.english.error_types import error_type
         ("We [buyed>bought] it", "R:VERB:INFL"),
         ("two [child>children]", "R:NOUN:NUM"),
         ("the [dogs>dog 's] bowl", "R:NOUN:POSS"),
+        ("I [wont>wo n't] go", "R:ORTH"),
         ("good [in>at] it", "R:PREP"),
         ("[People>The people] here", "M:DET"),
         ("It is [a aple>an apple]", "R:SPELL"),

@@ -57,9 +57,15 @@ def test_spelling(lexicon, wrong, right):
     assert Speller(lexicon).suggest(wrong)[0][0] == right
 
 
-def test_a_real_word_with_an_affix_is_no_misspelling(lexicon):
-    assert Speller(lexicon).is_derived("coeditors")
-    assert not Speller(lexicon).is_derived("comittee")
+@pytest.mark.parametrize(
+    ("word", "is_meant"),
+    [("cotenancy", True), ("toolchest", True), ("Zentara", True), ("comittee", False)],
+)
+def test_an_unlisted_word_may_be_likelier_than_any_spelling(lexicon, word, is_meant):
+    speller = Speller(lexicon)
+    assert (
+        all(score < speller.meant(word) for _, score in speller.suggest(word.lower())) == is_meant
+    )
 
 
 def test_a_lexicon_learns_words_names_and_articles_from_prose(tmp_path):

@@ -48,3 +48,10 @@ def test_only_assets_name_the_ids_signature(tmp_path):
     assert store.ids_signature(tmp_path) == signature
     (tmp_path / "words.txt").write_text("two")
     assert store.ids_signature(tmp_path) != signature
+
+
+def test_a_file_left_in_a_model_folder_is_no_asset(tmp_path):
+    for name in "words.txt", "corrections.m2":
+        (tmp_path / name).write_text("a")
+    store.write_manifest(tmp_path, store.Manifest("tagger", "mine", {}, ["words.txt"]))
+    assert store.assets(tmp_path) == [tmp_path / "words.txt"]

@@ -41,6 +41,8 @@ def test_changes_that_touch_are_one_but_a_comma_stands_alone():
     [
         ("It is an helpful tool", 3, 4, "useful", "It is a useful tool"),
         ("It is a very old tool", 3, 4, "", "It is an old tool"),
+        ("Vitamin A are good", 2, 3, "is", "Vitamin A is good"),
+        ("Plan A improve it", 2, 3, "improves", "Plan A improves it"),
         ("It took hour", 2, 2, "a", "It took an hour"),
         ("The people agree", 0, 1, "", "People agree"),
         ("Sun rises", 0, 0, "the", "The sun rises"),

@@ -123,7 +123,8 @@ def _inflection(old: str, new: str, before: str, lexicon: Lexicon, form: str) ->
 def _phrase_for_phrase(old: list[str], new: list[str], lexicon: Lexicon) -> str:
     if "".join(old).replace("'", "") == "".join(new).replace("'", ""):
         stem = old[0].removesuffix("s")
-        return "NOUN:POSS" if stem not in CLOSED_CLASS and "NN" in lexicon.forms(stem) else "ORTH"
+        is_noun = stem not in CLOSED_CLASS and "NN" in lexicon.forms(stem)
+        return "NOUN:POSS" if is_noun and {"'s", "'"} & {*old, *new} else "ORTH"
     if all(op.is_punctuation(word) for word in (*old, *new)):
         return "PUNCT"
     same_verb = old[-1] == new[-1] or any(

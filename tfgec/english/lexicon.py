@@ -3,7 +3,7 @@
 import gzip
 import json
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -32,12 +32,14 @@ class Lexicon:
         paradigms: for each part of speech, each lemma's forms apart by spaces, commonest lemma
             first. A hyphen stands for a form that does not exist.
         articles: "a" or "an" by a word's beginning. The longest match holds; "$" ends a word.
+        compounds: common pairs of a noun or adjective and a noun, with their counts in millions.
     """
 
     counts: dict[str, int]
     names: list[str]
     paradigms: dict[str, list[str]]
     articles: dict[str, str]
+    compounds: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":

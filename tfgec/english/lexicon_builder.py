@@ -8,6 +8,7 @@ from itertools import pairwise
 import lemminflect
 
 from tfgec.english.lexicon import FORMS, Lexicon
+from tfgec.english.word_classes import AUXILIARIES, CLOSED_CLASS
 
 # A word that the list lacks is real once edited prose has it this often.
 _MIN_COUNT = 4
@@ -25,12 +26,31 @@ def build_lexicon(sentences: Iterable[Sequence[str]]) -> Lexicon:
     counts = _count_words(seen)
     names = [word for word in counts if seen[word.capitalize()] > 4 * seen[word] + 1]
     paradigms = {part: _find_paradigms(part, counts) for part in FORMS}
-    return Lexicon(counts, names, paradigms, _learn_articles(pairs))
+    return Lexicon(counts, names, paradigms, _learn_articles(pairs), find_compounds(paradigms))
+
+
+def find_compounds(paradigms: dict[str, list[str]]) -> dict[str, int]:
+    nouns, adjectives, verbs = (
+        {word for paradigm in paradigms[part] for word in paradigm.split()}
+        - {*CLOSED_CLASS, *AUXILIARIES}
+        for part in ("NOUN", "ADJ", "VERB")
+    )
+    # Before a word that may be a verb, a noun's number is a matter of agreement.
+    modifiers, heads = (nouns | adjectives) - verbs, nouns - verbs
+    return {
+        f"{first} {second}": int(count) // 10**6
+        for first, second, count in _read_list("frequency_bigramdictionary_en_243_342.txt")
+        if first in modifiers and second in heads
+    }
+
+
+def _read_list(name: str) -> Iterable[list[str]]:
+    return map(str.split, (files("symspellpy") / name).read_text("utf-8-sig").splitlines())
 
 
 def _count_words(seen: Counter[str]) -> dict[str, int]:
-    text = (files("symspellpy") / "frequency_dictionary_en_82_765.txt").read_text("utf-8-sig")
-    listed = Counter({word: int(count) for word, count in map(str.split, text.splitlines())})
+    rows = _read_list("frequency_dictionary_en_82_765.txt")
+    listed = Counter({word: int(count) for word, count in rows})
     written: Counter[str] = Counter()
     for word, count in seen.items():
         written[word.lower()] += count

@@ -53,7 +53,7 @@ def apply_operation(
     return {
         KEEP: (word,),
         DELETE: (),
-        CAPITALISE: (word.capitalize(),),
+        CAPITALISE: (capitalise(word.lower() if word.isupper() else word),),
         LOWERCASE: (word.lower(),),
         UPPERCASE: (word.upper(),),
     }.get(operation)

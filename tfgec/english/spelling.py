@@ -10,6 +10,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from tfgec.english.lexicon import Lexicon
+from tfgec.english.operations import SPLIT, apply_operation
+from tfgec.english.word_classes import CLOSED_CLASS
 
 # Nobody is likely to have meant a word rarer than this in a hundred million.
 _MIN_COUNT = 8
@@ -19,7 +21,7 @@ _CANDIDATES = 4
 _PREFIXES = """anti auto bio co counter cross cyber de dis eco geo hyper inter intra macro mega meta
     micro mid mis mono multi nano neo non over poly post pre pseudo re self semi sub super trans
     ultra un under""".split()
-_SUFFIXES = "able ish less like ness wise".split()
+_SUFFIXES = "able ed ish less like ly ness wise".split()
 _SOUNDS = [
     (re.compile(pattern), sound)
     for pattern, sound in (
@@ -32,13 +34,21 @@ _SOUNDS = [
         (r"(.)\1+", r"\1"),
     )
 ]
-# A logistic model's weights for `Speller.features`, fitted on the misspellings in W&I and FCE.
+# A logistic model's weights for `_features`, fitted on the misspellings in W&I and FCE.
 _WEIGHTS = (0.62, -1.33, -0.73, -1.48, 1.48, 0.25, 1.74, -2.02)
+# Log odds that an unlisted word is meant, and what a capital or a regular build adds to them.
+_UNLISTED, _CAPITAL, _BUILT = -2.0, 5.0, 4.0
 
 
 def reach(word: str) -> int:
     """How many letters may be wrong in a word this long."""
     return 2 if len(word) < 7 else 3
+
+
+def sound_alike(first: str, second: str) -> bool:
+    """Whether two words differ only in how their vowels are written, as "their" and "there" do."""
+    first, second = first.lower(), second.lower()
+    return min(len(first), len(second)) > 3 and first != second and _sound(first) == _sound(second)
 
 
 class Speller:
@@ -52,13 +62,20 @@ class Speller:
                 self._by_length[len(word)].append(word)
         self.suggest = lru_cache(maxsize=10_000)(self._suggest)
 
-    def is_derived(self, word: str) -> bool:
-        """Whether a word that no list has is a real one with an affix, such as "cotenants"."""
+    def meant(self, word: str) -> float:
+        """The log odds, as `suggest` gives them, that a word in no list is right as it stands."""
+        return _UNLISTED + _CAPITAL * word[0].isupper() + _BUILT * self._is_built(word.lower())
+
+    def _is_built(self, word: str) -> bool:
+        """Whether a word is a real one with an affix, or two joined: "cotenants", "tastebuds"."""
+        forms = self._lexicon.forms
         stems = [word.removeprefix(prefix) for prefix in _PREFIXES]
         stems += [word.removesuffix(suffix) for suffix in _SUFFIXES]
-        return any(len(stem) > 3 and self._lexicon.forms(stem) for stem in stems)
+        return any(len(stem) > 3 and forms(stem) for stem in stems) or any(
+            forms(word[:cut]) and forms(word[cut:]) for cut in range(3, len(word) - 3)
+        )
 
-    def near(self, word: str) -> list[str]:
+    def _near(self, word: str) -> list[str]:
         """Find the words worth ranking. The search widens only if it finds none."""
         for limit in range(2, reach(word) + 1):
             lengths = range(len(word) - limit, len(word) + limit + 1)
@@ -77,7 +94,7 @@ class Speller:
                 return [match for _, match in sorted(found)[:_SHORTLIST]]
         return []
 
-    def features(self, word: str, candidate: str) -> tuple[float, ...]:
+    def _features(self, word: str, candidate: str) -> tuple[float, ...]:
         return (
             math.log(self._lexicon.counts[candidate]),
             OSA.distance(word, candidate),
@@ -94,10 +111,15 @@ class Speller:
         scores = {
             candidate: sum(
                 weight * value
-                for weight, value in zip(_WEIGHTS, self.features(word, candidate), strict=True)
+                for weight, value in zip(_WEIGHTS, self._features(word, candidate), strict=True)
             )
-            for candidate in self.near(word)
+            for candidate in self._near(word)
         }
+        # A function word that has lost its space, as in "alot", looks misspelt too.
+        halves = apply_operation(SPLIT, word, "", self._lexicon)
+        if halves and not CLOSED_CLASS.keys().isdisjoint(halves):
+            rarer = min(self._lexicon.counts[half] for half in halves)
+            scores[" ".join(halves)] = _WEIGHTS[0] * math.log(rarer) + _WEIGHTS[1]
         return sorted(scores.items(), key=lambda item: -item[1])[:_CANDIDATES]
 
 

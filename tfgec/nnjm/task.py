@@ -40,7 +40,9 @@ class JointTask(Task):
         shares = _LEARNER_SHARE if len(synthetic.labels) else (1, 1)
         per_step = batch_size * sum(shares) / 2
         self.steps = steps or 1 + int(_PASSES * len(_one_pass(learners, rng)) / per_step)
-        of_learners = np.rint(np.linspace(*shares, self.steps) * batch_size).astype(int)
+        of_learners = np.rint(np.linspace(shares[0], shares[1], self.steps) * batch_size).astype(
+            int
+        )
         self._bounds = [np.cumsum([0, *sizes]) for sizes in (of_learners, batch_size - of_learners)]
         self._orders = [
             _passes(corpus, bounds[-1], rng)

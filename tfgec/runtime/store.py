@@ -28,11 +28,16 @@ _NOT_ASSETS = {MANIFEST, CARD, WEIGHTS, ONNX, SAVED_MODEL, "fingerprint.pb"}
 
 @dataclass(frozen=True)
 class Manifest:
-    """`model` is the `--model` that made a folder, and `name` is what servers call its network."""
+    """`model` is the `--model` that made a folder, and `name` is what servers call its network.
+
+    `assets` names the folder's assets, so that a file which a user leaves there is never exported.
+    Without it, every plain file is one.
+    """
 
     model: str
     name: str
     settings: dict[str, Any]
+    assets: list[str] | None = None
 
 
 def check_name(name: str) -> str:
@@ -55,7 +60,8 @@ def read_manifest(folder: Path) -> Manifest:
             raise TfgecError(
                 f"{folder} has format {fields['format']}, and this tfgec reads format {FORMAT}"
             )
-        return Manifest(str(fields["model"]), check_name(fields["name"]), dict(fields["settings"]))
+        model, name = str(fields["model"]), check_name(fields["name"])
+        return Manifest(model, name, dict(fields["settings"]), fields.get("assets"))
     except (FileNotFoundError, NotADirectoryError):
         raise TfgecError(f"{folder} is not a model folder: it has no {MANIFEST}") from None
     except (ValueError, KeyError, TypeError) as error:
@@ -90,7 +96,8 @@ def versions(base: Path) -> list[int]:
 
 def assets(folder: Path) -> list[Path]:
     """The files that a model needs besides its network."""
-    files = sorted(folder.glob("[!.]*"))
+    listed = read_manifest(folder).assets if (folder / MANIFEST).exists() else None
+    files = [path for path in sorted(folder.glob("[!.]*")) if listed is None or path.name in listed]
     return [path for path in files if path.is_file() and path.name not in _NOT_ASSETS]
 
 

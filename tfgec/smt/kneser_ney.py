@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -134,7 +135,7 @@ def _smooth(orders: list[_Order]) -> tuple[list[Floats], list[Floats]]:
 def _prune(orders: list[_Order], size: int) -> None:
     """Keep the n-grams that add most to the text's likelihood (Seymore and Rosenfeld, 1996)."""
     probabilities, backoffs = _smooth(orders)
-    gains = [np.zeros(len(orders[0].kept))]
+    gains: list[NDArray[Any]] = [np.zeros(len(orders[0].kept))]
     for shorter, order in enumerate(orders[1:]):
         backed_off = backoffs[shorter][order.context] * probabilities[shorter][order.suffix]
         # One sighting is taken off, as it says little of how often an n-gram will come again.

@@ -59,7 +59,8 @@ def calibrate(lists: Lists, weights: Floats) -> Floats:
         odds = np.exp(scale * scores)
         return float(np.log((odds * best).sum(axis=1) / odds.sum(axis=1) + 1e-4).sum())
 
-    return weights * max(sorted(_SCALES, key=lambda scale: abs(np.log(scale))), key=likelihood)
+    best: float = max(sorted(_SCALES, key=lambda scale: abs(np.log(scale))), key=likelihood)
+    return weights * best
 
 
 def line_search(scores: Floats, slopes: Floats, counts: Floats) -> tuple[float, float]:

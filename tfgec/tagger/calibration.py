@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,7 @@ FILE_NAME = "calibration.json"
 
 @dataclass(frozen=True)
 class Calibration:
-    """`sigmoid(slope * logit(p) + bias + biases[type])` estimates how often an edit is right.
+    """`sigmoid(slope * logit(p) + bias + biases[kind])` estimates how often an edit is right.
 
     One `threshold` on that confidence is thus a threshold of its own for each error type.
     """
@@ -27,9 +28,15 @@ class Calibration:
     def save(self, folder: Path) -> None:
         (folder / FILE_NAME).write_text(json.dumps(asdict(self), indent=1) + "\n")
 
-    def confidence(self, probability: float, error_type: str) -> float:
-        score = self.slope * logit(probability) + self.bias + self.biases.get(error_type, 0)
+    def confidence(self, probability: float, kind: str) -> float:
+        score = self.slope * logit(probability) + self.bias + self.biases.get(kind, 0)
         return 1 / (1 + math.exp(-score))
+
+
+def kind_of(error_type: str, old: Sequence[str], new: Sequence[str]) -> str:
+    """The type, but taking a capital away is a kind of its own: writers often mean them."""
+    lowers = error_type == "R:ORTH" and "".join(new).islower() and not "".join(old).islower()
+    return f"{error_type}:LOWER" if lowers else error_type
 
 
 def logit(probability: float) -> float:

@@ -14,8 +14,8 @@ _ACCURATE = {
     "dropout": 0.1,
 }
 _FAST = {"layers": 5, "width": 384, "heads": 12, "inner": 768}
-_LONG_RUN = {"rows": 64, "patience": 0, "held_out": "bea-dev", "xla": True}
-_ADAPT = {"learning_rate": 5e-5, "head_rate": 20, "validations": 5}
+_LONG_RUN = {"rows": 64, "patience": 0, "xla": True}
+_ADAPT = {"learning_rate": 5e-5, "head_rate": 20, "freeze_embeddings": True, "validations": 5}
 
 CONFIGS: dict[str, dict[str, Any]] = {
     "adapt-fast": {**_FAST, **_ADAPT, "start": "fast"},
@@ -23,15 +23,15 @@ CONFIGS: dict[str, dict[str, Any]] = {
     "pretrain": {
         **_ACCURATE,
         **_LONG_RUN,
-        "steps": 5000,
+        "steps": 8000,
         "learning_rate": 6e-4,
         "mix": {"learner": 0, "remade": 0.12, "noisy": 0.9, "noise_level": 1.6},
     },
     "accurate": {
         **_ACCURATE,
         **_LONG_RUN,
-        "steps": 1000,
-        "learning_rate": 3e-4,
+        "steps": 1200,
+        "learning_rate": 1.2e-4,
         "mix": {"learner": 0.6, "remade": 0.05, "noisy": 0.3, "noise_level": 0.6, "finish": 0.35},
     },
     "fast": {
@@ -40,9 +40,10 @@ CONFIGS: dict[str, dict[str, Any]] = {
         "base": "sentence-transformers/all-MiniLM-L6-v2",
         "teacher": "accurate",
         "rows": 128,
-        "steps": 20000,
+        "steps": 24000,
+        "warmup": 0.025,
         "learning_rate": 7e-4,
-        "mix": {"learner": 0.2, "remade": 0.2, "noisy": 0.8, "noise_level": 1.5, "spliced": 0.7},
+        "mix": {"learner": 0.2, "remade": 0.2, "noisy": 0.75, "noise_level": 1.4, "spliced": 0.7},
     },
     "tiny": {
         "layers": 1,

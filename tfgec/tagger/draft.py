@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from tfgec.system import Sentence
 
@@ -95,18 +95,22 @@ def _separate(
     leading: list[Change] = []
     trailing: list[Change] = []
     low, high = 0, len(parts) - 1
+    reach = list(accumulate((part.end for part in parts), max))
     while low < high:
         first, last = parts[low], parts[high]
         rest = len(words) - len(last.words)
-        if first.alone and first.start == start and words[: len(first.words)] == first.words:
+        opens = first.start == start and first.end <= parts[low + 1].start
+        closes = last.end == end and last.start >= max(start, reach[high - 1])
+        if first.alone and opens and words[: len(first.words)] == first.words:
             leading.append(first)
             start, words, low = first.end, words[len(first.words) :], low + 1
-        elif last.alone and start <= last.start and last.end == end and words[rest:] == last.words:
+        elif last.alone and closes and words[rest:] == last.words:
             trailing.append(last)
             end, words, high = last.start, words[:rest], high - 1
         else:
             break
     middle = parts[low : high + 1]
     form = next((part.form for part in reversed(middle) if part.form), "")
-    whole = Change(start, end, words, min(part.confidence for part in middle), form)
+    confidence = min(part.confidence for part in middle)
+    whole = Change(start, end, words, confidence, form, all(part.alone for part in middle))
     return [*leading, whole, *reversed(trailing)]

@@ -16,7 +16,7 @@ Tensor = Any
 Shape = tuple[int | None, ...]
 
 
-class _Configured(keras.layers.Layer):  # type: ignore[misc]
+class _Configured(keras.layers.Layer):
     """A layer whose settings are the keyword arguments that it was made with."""
 
     def __init__(self, settings: dict[str, Any], **kwargs: Any) -> None:
@@ -61,7 +61,7 @@ class AdaptedDense(_Configured):
 
 
 @keras.saving.register_keras_serializable("tfgec")
-class Norm(keras.layers.LayerNormalization):  # type: ignore[misc]
+class Norm(keras.layers.LayerNormalization):
     """Layer normalisation, spelt out in the order that ONNX Runtime fuses into one op."""
 
     def call(self, x: Tensor) -> Tensor:
@@ -87,7 +87,7 @@ class PackedEmbedding(_Configured):
 
     def build(self, shape: Shape) -> None:
         vocabulary, width, frozen = self.settings.values()
-        start = "zeros" if frozen else keras.initializers.RandomNormal(stddev=0.02)
+        start = keras.initializers.RandomNormal(stddev=0.02)
         self.pieces, self.positions = (
             self.add_weight((size, width), start, trainable=not frozen, autocast=False, name=name)
             for size, name in ((vocabulary, "pieces"), (WINDOW, "positions"))

@@ -37,7 +37,7 @@ def imitation_loss(outputs: Tensors, taught: Tensors, batch: Tensors) -> Tensor:
     wanted = ops.cast(taught["vectors"], "float32")
     # A few of RoBERTa's dimensions are far larger than the rest, and would be all that counts.
     wanted = (wanted - ops.mean(wanted, (0, 1))) / (ops.std(wanted, (0, 1)) + 1e-3)
-    error = ops.square(ops.cast(outputs["vectors"], "float32") - wanted)
+    error = ops.square(ops.cast(outputs["imitation"], "float32") - wanted)
     return _mean(ops.mean(error, -1), ops.not_equal(batch["pieces"], PAD))
 
 

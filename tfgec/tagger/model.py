@@ -30,22 +30,25 @@ class Architecture:
     inner: int
     rank: int = 0
     dropout: float = 0.0
+    freeze_embeddings: bool = False
 
 
 def build_tagger(sizes: Architecture, teacher_width: int = 0) -> keras.Model:
     """Map `pieces` (batch, length) to each head's logits and the encoder's `vectors`.
 
-    With a `teacher_width`, the vectors are projected to it, to be compared with a teacher's.
+    With a `teacher_width`, `imitation` is the vectors projected to it, to compare with a teacher's.
     """
     pieces = keras.Input((None,), dtype="int32", name="pieces")
-    embedding = PackedEmbedding(sizes.vocabulary, sizes.width, sizes.rank > 0, name="embedding")
-    x, bias = embedding(pieces)
+    frozen = sizes.freeze_embeddings or sizes.rank > 0
+    x, bias = PackedEmbedding(sizes.vocabulary, sizes.width, frozen, name="embedding")(pieces)
     for index in range(sizes.layers):
         x = EncoderBlock(
             sizes.width, sizes.heads, sizes.inner, sizes.rank, sizes.dropout, name=f"block_{index}"
         )(x, bias)
     outputs = {head: AdaptedDense(getattr(sizes, head), name=head)(x) for head in HEADS}
-    outputs["vectors"] = AdaptedDense(teacher_width, name="imitation")(x) if teacher_width else x
+    outputs["vectors"] = x
+    if teacher_width:
+        outputs["imitation"] = AdaptedDense(teacher_width, name="imitation")(x)
     return keras.Model({"pieces": pieces}, outputs, name="tagger")
 
 

@@ -59,9 +59,9 @@ class PieceEncoder:
 
 def write_pieces(folder: Path, vocabulary: Sequence[str], merged: Sequence[str]) -> None:
     """Store a byte-pair vocabulary. `merged` lists what each merge makes, first merge first."""
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # slow, and only training needs it
+    from sentencepiece import sentencepiece_model_pb2  # slow, and only training needs it
 
-    model = ModelProto()
+    model = sentencepiece_model_pb2.ModelProto()  # type: ignore[attr-defined]
     model.trainer_spec.model_type = model.trainer_spec.BPE
     model.normalizer_spec.add_dummy_prefix = False
     ranks = {piece: rank for rank, piece in enumerate([*BYTE_CHARACTERS, *merged])}

@@ -16,7 +16,7 @@ from tokenizers import Tokenizer, decoders
 from tfgec.errors import TfgecError
 from tfgec.tagger.configs import ROBERTA
 from tfgec.tagger.model import Architecture, Weights
-from tfgec.tagger.pieces import SPECIAL_PIECES, WINDOW
+from tfgec.tagger.pieces import SPECIAL_PIECES, UNKNOWN, WINDOW
 
 # Adapters only fit the weights that they were trained on.
 _REVISIONS = {ROBERTA: "e2da8e2f811d1448a5b465c236feacd80ffbac7b"}
@@ -122,7 +122,7 @@ def _transfer(table: NDArray[Any], tokenizer: Tokenizer, vocabulary: Sequence[st
         text = decoder.decode([piece])
         ending = tokenizer.token_to_id(f"##{text.lower()}") if text.isalnum() else None
         ids = [ending] if ending else tokenizer.encode(text, add_special_tokens=False).ids
-        row = table[ids or [tokenizer.token_to_id("[UNK]")]].mean(axis=0)
+        row = table[ids].mean(axis=0) if ids else rows[UNKNOWN]
         rows.append(row + capital * (text != text.lower()))
     return np.array(rows, np.float32)
 

@@ -19,10 +19,14 @@ class Reading(NamedTuple):
     insertions: NDArray[Any]
     insertions_probability: NDArray[Any]
 
-    def soundness(self) -> NDArray[Any]:
-        """For each row, the probability that neither its word nor the gap after it needs work."""
-        word = np.where(self.operations == UNCHANGED, self.operations_probability, 0)
-        gap = np.where(self.insertions == UNCHANGED, self.insertions_probability, 0)
+    def soundness(self, harmless: tuple[NDArray[Any], NDArray[Any]] | None = None) -> NDArray[Any]:
+        """For each row, the probability that neither its word nor the gap after it needs work.
+
+        `harmless` marks the operations and the insertions that do not count as work.
+        """
+        is_word = harmless[0][self.operations] if harmless else self.operations == UNCHANGED
+        is_gap = harmless[1][self.insertions] if harmless else self.insertions == UNCHANGED
+        word, gap = is_word * self.operations_probability, is_gap * self.insertions_probability
         return np.asarray(word.sum(1) * gap.sum(1))
 
 

@@ -9,17 +9,24 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tfgec.english.operations import GENERAL_OPERATIONS
 from tfgec.errors import TfgecError
 from tfgec.runtime.predictor import Arrays
 from tfgec.tagger import pretrained
 from tfgec.tagger.configs import CONFIGS, ROBERTA
 from tfgec.tagger.examples import Mix
-from tfgec.tagger.model import HEADS, Architecture, build_served, build_tagger, set_weights
+from tfgec.tagger.model import CHOICES, HEADS, Architecture, build_served, build_tagger, set_weights
 from tfgec.tagger.pieces import PAD, PieceEncoder
 from tfgec.tagger.tags import Tags
 from tfgec.tagger.task import TaggerTask
 from tfgec.training.recipe import Recipe, Task, Tensors
 
+_LEAST = {
+    **dict.fromkeys(("layers", "width", "heads", "inner", "rows", "teacher_width"), 1),
+    **dict.fromkeys(("rank", "max_sentences", "head_rate", "imitation"), 0),
+    "max_operations": len(GENERAL_OPERATIONS),
+    "max_insertions": CHOICES,
+}
 _MIX = Mix(learner=0.5, remade=0.1, noisy=0.4, noise_level=0.8)
 _EXAMPLES = ("She have a dog .", "They do n't knows the café 's owner .")
 
@@ -38,6 +45,7 @@ class TaggerRecipe(Recipe):
         lexicon: a tagger whose lexicon to reuse. With none, it is built from the prose.
         layers, width, heads, inner: the encoder's sizes. Those of `base` are cut to fit.
         rank: the rank of the adapters on a frozen `base`, or 0 to train every weight.
+        freeze_embeddings: leave the table of pieces as it starts, which suits a short run.
         max_operations, max_insertions: how many tags to take from the data.
         prose: files of correct prose. Files whose names differ only in digits are one corpus.
             With none, the shipped Wikipedia sample is used.
@@ -64,6 +72,7 @@ class TaggerRecipe(Recipe):
     inner: int = 1024
     rank: int = 0
     dropout: float = 0.0
+    freeze_embeddings: bool = False
     max_operations: int = 1000
     max_insertions: int = 320
     prose: tuple[str, ...] = ()
@@ -80,8 +89,13 @@ class TaggerRecipe(Recipe):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if min(self.layers, self.width, self.heads, self.inner, self.rows) < 1 or self.rank < 0:
-            raise TfgecError("the settings layers, width, heads, inner and rows must be above 0")
+        for name, least in _LEAST.items():
+            if not getattr(self, name) >= least:
+                raise TfgecError(f"the setting {name} must be {least} or more")
+        mix = self.mix
+        shares = mix.learner, mix.remade, mix.learner + mix.remade, mix.noisy, mix.spliced
+        if not all(0 <= share <= 1 for share in (*shares, mix.finish)) or not 0 <= self.dropout < 1:
+            raise TfgecError("dropout and the shares in mix must be between 0 and 1")
         if self.width % self.heads:
             raise TfgecError("the setting width must be a multiple of heads")
         if self.rank and not self.base:
@@ -116,7 +130,8 @@ class TaggerRecipe(Recipe):
         set_weights(model, pretrained.read_weights(self.base, self.sizes(folder), vocabulary))
 
     def stored_weights(self, model: keras.Model) -> list[keras.Variable]:
-        return [w for w in model.trainable_weights if not w.path.startswith("imitation/")]
+        weights = model.trainable_weights if self.rank else model.weights
+        return [w for w in weights if not w.path.startswith("imitation/")]
 
     def rate_scale(self, weight_path: str) -> float:
         return self.head_rate if weight_path.startswith(HEADS) else 1.0

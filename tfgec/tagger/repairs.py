@@ -1,9 +1,10 @@
 """Changes that must follow from others: "a" or "an", capitals, and the stems before "n't"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tfgec.english.lexicon import Lexicon
-from tfgec.english.operations import capitalise, match_case
+from tfgec.english.operations import capitalise, is_punctuation, match_case
+from tfgec.english.word_classes import AUXILIARIES
 from tfgec.tagger.draft import Change, Draft
 
 SENTENCE_ENDS = frozenset(".?!")
@@ -19,7 +20,7 @@ def repairs(draft: Draft, lexicon: Lexicon) -> Iterator[Change]:
     for index in range(len(words)):
         if not draft.is_changed_before(index):
             continue
-        left = _before(words[index - 1], words[index], lexicon) if index else ""
+        left = _before(words, index - 1, lexicon) if index else ""
         right = _after(draft, index, lexicon)
         # An article is rewritten even when it fits, to tie it to the change that it depends on.
         if left and index > done and not draft.is_locked(index - 1):
@@ -34,10 +35,19 @@ def repairs(draft: Draft, lexicon: Lexicon) -> Iterator[Change]:
             done = index + 1
 
 
-def _before(word: str, following: str, lexicon: Lexicon) -> str:
-    """Give the form that `word` must take before `following`, or nothing if it is free."""
+def is_article(words: Sequence[str], index: int) -> bool:
+    """Whether a word is "a" or "an", and not the letter of "vitamin A" or "option a is"."""
+    word, following = (*words[index : index + 2], "")[:2]
+    if word in ("A", "An", "AN"):
+        return index == 0 or is_punctuation(words[index - 1])
+    return word in ("a", "an") and following not in AUXILIARIES
+
+
+def _before(words: Sequence[str], index: int, lexicon: Lexicon) -> str:
+    """Give the form that a word must take before the next one, or nothing if it is free."""
+    word, following = words[index : index + 2]
     plain = word.lower()
-    if plain in ("a", "an"):
+    if is_article(words, index):
         article = lexicon.article(following) or plain
         return capitalise(article) if word[0] == "A" else article
     stems = _BEFORE_NOT if following.lower() == "n't" else _WHOLE_WORDS

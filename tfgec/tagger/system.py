@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 
 from tfgec.edits import TokenEdit
-from tfgec.english.error_types import error_type
 from tfgec.runtime.predictor import Predictor
 from tfgec.system import Sentence
-from tfgec.tagger.calibration import Calibration
+from tfgec.tagger.calibration import Calibration, kind_of
 from tfgec.tagger.draft import Change, Draft
 from tfgec.tagger.pieces import PieceEncoder
 from tfgec.tagger.proposals import Proposer
@@ -20,10 +19,8 @@ from tfgec.tagger.reader import Reader, Reading
 from tfgec.tagger.repairs import repairs
 
 PASSES = 3
-# A change that touches a surer one is part of the same correction, and needs less confidence.
-_COMPANION = 0.7
 # An edit is withdrawn if the network finds the words that it wrote less sound than this.
-_MIN_SOUNDNESS = 0.3
+_MIN_SOUNDNESS = 0.5
 _SENTENCES_A_TASK = 4
 
 
@@ -63,46 +60,26 @@ class TaggerSystem:
         return self._edits(draft, reading)
 
     def _choose(self, draft: Draft, reading: Reading, threshold: float) -> list[Change]:
-        changes = []
-        for change in self._proposer.propose(draft, reading):
-            confidence = self.calibration.confidence(
-                change.confidence, self._type(draft.words, change)
-            )
-            changes.append(replace(change, confidence=confidence))
-        for index, (left, right) in enumerate(pairwise(list(changes))):
-            surest = max(left.confidence, right.confidence)
-            together = left.end == right.start and not (left.alone or right.alone)
-            if together and min(left.confidence, right.confidence) >= _COMPANION * threshold:
-                mean = max((left.confidence + right.confidence) / 2, min(surest, threshold))
-                changes[index : index + 2] = [
-                    replace(part, confidence=max(part.confidence, mean))
-                    for part in changes[index : index + 2]
-                ]
         chosen: list[Change] = []
-        for change in changes:
-            if change.confidence >= threshold and (not chosen or chosen[-1].end <= change.start):
-                chosen.append(change)
+        for change in self._proposer.propose(draft, reading):
+            name = self._proposer.error_type(draft.words, change)
+            kind = kind_of(name, draft.words[change.start : change.end], change.words)
+            confidence = self.calibration.confidence(change.confidence, kind)
+            if confidence >= threshold and (not chosen or chosen[-1].end <= change.start):
+                chosen.append(replace(change, confidence=confidence))
         return chosen
 
     def _edits(self, draft: Draft, reading: Reading) -> list[TokenEdit]:
         """Keep the changes that left nothing half done, going by a reading of the result."""
-        soundness = reading.soundness()
-        return [
-            TokenEdit(
-                change.start,
-                change.end,
-                change.words,
-                self._type(draft.sentence.words, change),
-                change.confidence,
-            )
-            for change, written in draft.changes()
-            if change.alone
-            or soundness[written.start : written.stop + 1 + (not written)].min() >= _MIN_SOUNDNESS
-        ]
-
-    def _type(self, words: Sequence[str], change: Change) -> str:
-        lexicon = self._proposer.lexicon
-        return error_type(words, change.start, change.end, change.words, lexicon, change.form)
+        soundness = reading.soundness(self._proposer.harmless)
+        edits = []
+        for change, written in draft.changes():
+            name = self._proposer.error_type(draft.sentence.words, change)
+            around = soundness[written.start : written.stop + 1 + (not written)]
+            if change.alone or name == "R:SPELL" or around.min() >= _MIN_SOUNDNESS:
+                span = change.start, change.end
+                edits.append(TokenEdit(*span, change.words, name, change.confidence))
+        return edits
 
 
 def load(folder: Path, predictor: Predictor) -> TaggerSystem:

@@ -25,7 +25,7 @@ from tfgec.tagger import losses
 from tfgec.tagger.assets import find_tagger, write_new_assets
 from tfgec.tagger.batches import pack
 from tfgec.tagger.examples import Examples, Pair
-from tfgec.tagger.model import HEADS, get_weights
+from tfgec.tagger.model import HEADS, Weights, get_weights
 from tfgec.tagger.pieces import WINDOW, PieceEncoder
 from tfgec.tagger.tags import Labeller, Tags
 from tfgec.tagger.validation import validate
@@ -46,6 +46,7 @@ _TRIAL_SENTENCES = 600
 _STEPS_A_SEED = 50
 # A new tag starts out as unlikely as the rare ones that the model already has.
 _NEW_TAG_BIAS = -2.0
+_INT8_STEPS = 64
 
 
 class TaggerTask(Task):
@@ -69,6 +70,8 @@ class TaggerTask(Task):
             (Tags.load(folder).joined(tags) if source else tags).save(folder)
 
         self._tags, self._encoder = Tags.load(folder), PieceEncoder(folder)
+        _check_lengths(self._encoder, pairs, "training")
+        _check_lengths(self._encoder, held_out, "held-out")
         self._labeller = Labeller(self._tags, lexicon)
         self._examples = Examples(corpora, prose, lexicon)
         self._held_out = list(pack(held_out, self._encoder, self._labeller, recipe.rows))
@@ -84,11 +87,15 @@ class TaggerTask(Task):
                 new = len(getattr(self._tags, head)) - len(values[f"{head}/bias"])
                 values[f"{head}/kernel"] = np.pad(values[f"{head}/kernel"], ((0, 0), (0, new)))
                 values[f"{head}/bias"] = np.append(values[f"{head}/bias"], [_NEW_TAG_BIAS] * new)
+            _dither(values, recipe.seed)
             assign_by_path(recipe.stored_weights(model), values)
         elif recipe.base and not recipe.rank:
             recipe.load_base(model, self._folder)
         if recipe.teacher:
             self._teacher = StoredModel(find_tagger(recipe.teacher)).model
+            width = self._teacher.output["vectors"].shape[-1]
+            if width != recipe.teacher_width:
+                raise TfgecError(f"with {recipe.teacher} as the teacher, set teacher_width={width}")
 
     def batches(self, start: int) -> Iterator[Arrays]:
         first = start - start % _STEPS_A_SEED
@@ -118,9 +125,22 @@ class TaggerTask(Task):
         return islice(pack(pairs, self._encoder, self._labeller, recipe.rows), _STEPS_A_SEED)
 
 
+def _dither(weights: Weights, seed: int) -> None:
+    """Spread each matrix's values over their int8 steps.
+
+    Weights restored from int8 sit at the middle of their steps. A short run moves them by less than
+    half a step, so the next export would round all that it learnt away.
+    """
+    rng = np.random.default_rng(seed)
+    for path, matrix in weights.items():
+        if path.endswith("/kernel"):
+            step = np.abs(matrix).max(axis=0) / _INT8_STEPS
+            weights[path] = matrix + step * rng.uniform(-0.5, 0.5, matrix.shape).astype(np.float32)
+
+
 def _read_prose(paths: Sequence[str], limit: int) -> list[list[Words]]:
     corpora: dict[str, list[Words]] = defaultdict(list)
-    for path in map(Path, paths or [SAMPLE]):
+    for path in [*map(Path, paths)] or [SAMPLE]:
         sentences = clean_sentences(chain.from_iterable(read_documents(path)))
         # Interning takes a large corpus from gigabytes to a few hundred megabytes.
         found = [tuple(map(sys.intern, words)) for words in islice(sentences, limit or None)]
@@ -136,11 +156,21 @@ def _trial_corpus(sentences: Sequence[Words], seed: int) -> list[Pair]:
     return [(add_errors(words, rng), words) for words in sentences[:_TRIAL_SENTENCES]]
 
 
+def _check_lengths(encoder: PieceEncoder, pairs: Sequence[Pair], use: str) -> None:
+    too_long = sum(len(encoder.encode(source)[0]) > WINDOW for source, _ in pairs)
+    message = f"{too_long:,} of the {len(pairs):,} {use} sentences have over {WINDOW} pieces"
+    if too_long == len(pairs):
+        raise TfgecError(f"{message}. Give one sentence a row.")
+    if too_long:
+        print(f"{message}, and are left out.", file=sys.stderr)
+
+
 def _set_aside(pairs: list[Pair]) -> list[Pair]:
-    """Take a tenth of the pairs out, from all through the corpus."""
-    if len(pairs) < 10:
-        raise TfgecError(f"training needs at least 10 sentences, and the data has {len(pairs)}")
-    every = slice(None, None, max(10, len(pairs) // _MOST_HELD_OUT))
-    held_out = pairs[every]
-    del pairs[every]
+    """Take out every tenth sentence, with all of its corrections."""
+    sources = list(dict.fromkeys(source for source, _ in pairs))
+    if len(sources) < 10:
+        raise TfgecError(f"training needs at least 10 sentences, and the data has {len(sources)}")
+    chosen = set(sources[:: max(10, len(sources) // _MOST_HELD_OUT)])
+    held_out = [pair for pair in pairs if pair[0] in chosen]
+    pairs[:] = [pair for pair in pairs if pair[0] not in chosen]
     return held_out

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 import keras
@@ -22,7 +23,11 @@ class Board:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._writer = tf.summary.create_file_writer(str(folder))
+
+    @cached_property
+    def _writer(self) -> tf.summary.SummaryWriter:
+        """Opened late, so that a run refused at its start leaves no folder behind."""
+        return tf.summary.create_file_writer(str(self._folder))
 
     def describe(self, recipe: Recipe, graph: tf.Graph) -> None:
         settings = {
@@ -65,7 +70,8 @@ class Board:
             projector.visualize_embeddings(str(self._folder), config)
 
     def close(self) -> None:
-        self._writer.close()
+        if "_writer" in vars(self):
+            self._writer.close()
 
 
 def _one_line(text: str) -> str:

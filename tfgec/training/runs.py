@@ -25,7 +25,7 @@ _LOCK = ".lock"
 
 @dataclass(frozen=True)
 class Run:
-    """One training run. `resumed_assets` is the digest of the assets of a run being resumed."""
+    """One training run. `resumed_assets` is the digest of a resumed run's assets and data."""
 
     model: str
     settings: Settings
@@ -53,7 +53,7 @@ class Run:
             raise TfgecError(f"{self.folder} is in use by a run that is still going") from None
         with lock:
             self.check_free()
-            digest = store.digest(assets)
+            digest = store.digest([*assets, *self._data_files()])
             if self.resumed_assets is None:
                 self._start(assets, digest)
             elif self.resumed_assets != digest:
@@ -69,10 +69,18 @@ class Run:
                         path.unlink()
                 raise
 
-    def _start(self, assets: Sequence[Path], digest: str) -> None:
+    def store_assets(self, assets: Sequence[Path]) -> None:
         copy_files(assets, self.folder)
-        manifest = store.Manifest(self.model, self.model, asdict(self.settings))
+        names = [path.name for path in assets] or None
+        manifest = store.Manifest(self.model, self.model, asdict(self.settings), names)
         store.write_manifest(self.folder, manifest)
+
+    def _data_files(self) -> list[Path]:
+        paths = (path for name in map(Path, self.data) for path in (name, *sorted(name.glob("*"))))
+        return [path for path in paths if path.is_file()]
+
+    def _start(self, assets: Sequence[Path], digest: str) -> None:
+        self.store_assets(assets)
         (self.folder / _RECORD).parent.mkdir()
         (self.folder / _RECORD).write_text(json.dumps({"data": self.data, "assets": digest}))
 

@@ -78,7 +78,7 @@ def train(run: runs.Run, recipe: Recipe, strategy: tf.distribute.Strategy) -> Ou
         best = trainer.best or task.validate(model)
         board.embeddings(best.embeddings)
         task.finish(model, assets)
-        runs.copy_files(store.assets(assets), run.folder)
+        run.store_assets(store.assets(assets))
         print("Exporting", file=sys.stderr)
         export_run(run.folder)
         return Outcome(best, trainer.pace)
