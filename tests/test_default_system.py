@@ -31,7 +31,7 @@ MENDED = {
     ),
     "a spelling": ("We beleive that the story is true.", "We believe that the story is true."),
     "a preposition": ("My son is afraid from spiders.", "My son is afraid of spiders."),
-    "a deletion": ("They discussed about their holiday.", "They discussed their holiday."),
+    "a deletion": ("This bag is more heavier than that one.", "This bag is heavier than that one."),
 }
 MENDED_MARKDOWN = {
     "beside a heading and code": (
