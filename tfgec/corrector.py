@@ -9,7 +9,7 @@ from pathlib import Path
 from tfgec.edits import Edit, TokenEdit, apply_edits
 from tfgec.errors import TfgecError
 from tfgec.settings import Settings, find_settings
-from tfgec.system import Sentence, System
+from tfgec.system import System
 from tfgec.text.document import Document
 from tfgec.text.formats import parse
 from tfgec.text.locks import is_allowed, without_needless_stop
@@ -151,9 +151,11 @@ class Corrector:
         answers = self.system.check(sentences, self.min_confidence) if sentences else []
         for (passage, findings), edits in zip(batch, answers, strict=True):
             if edits:
-                findings.edits += place_edits(passage, self._wanted(edits, passage.sentence))
+                findings.edits += place_edits(passage, self._wanted(edits, passage))
 
-    def _wanted(self, edits: Iterable[TokenEdit], sentence: Sentence) -> list[TokenEdit]:
+    def _wanted(self, edits: Iterable[TokenEdit], passage: Passage) -> list[TokenEdit]:
+        sentence = passage.sentence
+        edits = (edit for edit in edits if not passage.names.forbid(edit, sentence))
         edits = (without_needless_stop(edit, sentence.words) for edit in edits)
         return [e for e in edits if not self.settings.ignores(e.type) and is_allowed(e, sentence)]
 

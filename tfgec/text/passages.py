@@ -7,6 +7,7 @@ from tfgec.system import Sentence
 from tfgec.text.document import Document
 from tfgec.text.language import is_english
 from tfgec.text.locks import find_locks
+from tfgec.text.names import SingularNames
 from tfgec.text.sentences import ENDS, MAX_TOKENS, split_sentences
 from tfgec.text.style import Style
 from tfgec.text.tokens import CLITICS, Token, given_tokens, iter_tokens
@@ -23,6 +24,7 @@ class Passage:
     tokens: Sequence[Token]
     sentence: Sentence
     style: Style
+    names: SingularNames
 
     def is_clitic(self, index: int) -> bool:
         inside = 0 < index < len(self.tokens) and not self.document.tokenized
@@ -33,6 +35,8 @@ def read_passages(document: Document, dictionary: frozenset[str]) -> Iterator[Pa
     """Give every sentence lazily, with its locks, and whether it is a fragment."""
     prose = document.prose
     whole = Style(prose)
+    # Tokenised lines are separate sentences, and no one writer's document.
+    names = SingularNames("" if document.tokenized else prose)
     for block in document.blocks:
         paragraph = prose[block.start : block.end]
         style = Style(paragraph, whole)
@@ -40,7 +44,7 @@ def read_passages(document: Document, dictionary: frozenset[str]) -> Iterator[Pa
             if given := given_tokens(prose, block.start, block.end):
                 words = tuple([token.word for token in given])
                 yield Passage(
-                    document, given, Sentence(words, find_locks(words, dictionary)), style
+                    document, given, Sentence(words, find_locks(words, dictionary)), style, names
                 )
             continue
         end = block.start + len(paragraph.rstrip())
@@ -53,7 +57,7 @@ def read_passages(document: Document, dictionary: frozenset[str]) -> Iterator[Pa
             bare = (block.fragment and (first or last)) or (first and last and _is_title(words))
             fragment = cut or was_cut or (bare and not whole_sentence)
             sentence = Sentence(words, find_locks(words, dictionary), fragment)
-            yield Passage(document, tokens, sentence, style)
+            yield Passage(document, tokens, sentence, style, names)
             first = False
 
 
