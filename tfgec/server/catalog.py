@@ -52,6 +52,7 @@ class Catalog:
             folder = store.find_model(system)
             system = self._fixed = store.read_manifest(folder).name
             self._defaults[system] = folder
+        self._system = system
         self._on_demand = {
             name
             for name, folder in self._defaults.items()
@@ -76,9 +77,10 @@ class Catalog:
             return self.text
         if not name:
             raise Invalid("ModelSpec has no name specified.")
-        if name in self._on_demand and not self._network(name).loaded:
+        is_loaded = name in self._networks and self._networks[name].loaded
+        if name in self._on_demand and not is_loaded:
             # Exporting takes a while, so it waits until a client wants that network.
-            await asyncio.to_thread(self._network(name).refresh)
+            await asyncio.to_thread(self._load_on_demand, name)
         if name not in self._networks:
             served = {TEXT_MODEL, *self._networks, *self._on_demand}
             raise NotFound(
@@ -104,6 +106,16 @@ class Catalog:
             except OSError as error:
                 logger.warning("Cannot read %s: %s", self._root, error)
 
+    def _load_on_demand(self, name: str) -> None:
+        # No client may start a download: only the user, by naming or exporting the system.
+        if (
+            name != self._system
+            and not self._exported(name)
+            and _fetches_base(self._defaults[name])
+        ):
+            raise NotFound(f"{name} is served only after `tfgec export --system {name}`.")
+        self._network(name).refresh()
+
     def _network(self, name: str) -> Model[Network]:
         if name not in self._networks:
             find = partial(self._folders, name)
@@ -123,3 +135,12 @@ class Catalog:
 
     def _folders_in_use(self) -> set[tuple[str, Path]]:
         return {(m.name, version.folder) for m in self.models() for version in m.loaded.values()}
+
+
+def _fetches_base(folder: Path) -> bool:
+    if (folder / store.ONNX).exists():
+        return False
+    from tfgec.training.settings import make_recipe  # a recipe loads Keras, which is slow
+
+    manifest = store.read_manifest(folder)
+    return make_recipe(manifest.model, manifest.settings).fetches_base

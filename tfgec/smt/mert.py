@@ -59,8 +59,8 @@ def calibrate(lists: Lists, weights: Floats) -> Floats:
         odds = np.exp(scale * scores)
         return float(np.log((odds * best).sum(axis=1) / odds.sum(axis=1) + 1e-4).sum())
 
-    best: float = max(sorted(_SCALES, key=lambda scale: abs(np.log(scale))), key=likelihood)
-    return weights * best
+    scale: float = max(sorted(_SCALES, key=lambda each: abs(np.log(each))), key=likelihood)
+    return np.asarray(weights * scale)
 
 
 def line_search(scores: Floats, slopes: Floats, counts: Floats) -> tuple[float, float]:
