@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
+Words = tuple[str, ...]
+# A sentence as it was written, and as it was corrected.
+Pair = tuple[Words, Words]
+
 
 @dataclass(frozen=True, slots=True)
 class Edit:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tfgec.corpora.m2 import Words
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.text.files import read_text
 from tfgec.text.sentences import split_sentences

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tfgec.corpora.essays import read_essays
-from tfgec.corpora.m2 import Words, read_m2
+from tfgec.corpora.m2 import read_m2
 from tfgec.corpora.parallel import attach_clitics, read_parallel
 from tfgec.downloads import cached, download
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.text.tokens import tokenize
 

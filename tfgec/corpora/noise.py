@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from tfgec.edits import Words
 from tfgec.english import operations as op
 from tfgec.english.lexicon import Lexicon
 from tfgec.english.steps import Step, StepFinder
 from tfgec.english.word_classes import AUXILIARIES, CLOSED_CLASS
 
-Words = tuple[str, ...]
 Context = tuple[str, ...]
 
 _TYPO = "TYPO"

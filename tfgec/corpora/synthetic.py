@@ -2,7 +2,7 @@
 
 import random
 
-from tfgec.corpora.m2 import Words
+from tfgec.edits import Words
 
 _RATE = 0.12
 # A word may turn into any other of its group. An empty string drops it.

@@ -26,10 +26,10 @@ def build_lexicon(sentences: Iterable[Sequence[str]]) -> Lexicon:
     counts = _count_words(seen)
     names = [word for word in counts if seen[word.capitalize()] > 4 * seen[word] + 1]
     paradigms = {part: _find_paradigms(part, counts) for part in FORMS}
-    return Lexicon(counts, names, paradigms, _learn_articles(pairs), find_compounds(paradigms))
+    return Lexicon(counts, names, paradigms, _learn_articles(pairs), _find_compounds(paradigms))
 
 
-def find_compounds(paradigms: dict[str, list[str]]) -> dict[str, int]:
+def _find_compounds(paradigms: dict[str, list[str]]) -> dict[str, int]:
     nouns, adjectives, verbs = (
         {word for paradigm in paradigms[part] for word in paradigm.split()}
         - {*CLOSED_CLASS, *AUXILIARIES}

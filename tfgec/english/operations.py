@@ -3,6 +3,7 @@
 import re
 
 from tfgec.english.lexicon import PART_OF_SPEECH, Lexicon
+from tfgec.text.tokens import OPAQUE
 
 KEEP = "KEEP"
 DELETE = "DELETE"
@@ -73,7 +74,7 @@ def match_case(word: str, model: str) -> str:
 
 
 def is_punctuation(word: str) -> bool:
-    return not any(character.isalnum() or character == "\ufffc" for character in word)
+    return not any(character.isalnum() or character == OPAQUE for character in word)
 
 
 def _apply_to_pair(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tfgec.corpora.m2 import GoldEdit, GoldSentence, Words
-from tfgec.edits import TokenEdit, align
+from tfgec.corpora.m2 import GoldEdit, GoldSentence
+from tfgec.edits import TokenEdit, Words, align
 from tfgec.errors import TfgecError
 from tfgec.evaluation.scores import Comparison, Counts, Outputs, Scores, pair_up, tally
 from tfgec.spacy_model import load_english

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tfgec.corpora.m2 import GoldSentence, Words
+from tfgec.corpora.m2 import GoldSentence
+from tfgec.edits import Words
 from tfgec.evaluation.scores import Outputs, Scores, pair_up
 
 _ORDERS = (1, 2, 3, 4)

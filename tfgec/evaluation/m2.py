@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from tfgec.corpora.m2 import GoldEdit, GoldSentence, Words
+from tfgec.corpora.m2 import GoldEdit, GoldSentence
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.evaluation.maxmatch import Lattice
 from tfgec.evaluation.scores import Comparison, Counts, Outputs, Scores, pair_up, tally

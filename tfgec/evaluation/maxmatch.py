@@ -14,7 +14,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tfgec.corpora.m2 import GoldEdit, Words
+from tfgec.corpora.m2 import GoldEdit
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 
 MAX_KEPT = 2

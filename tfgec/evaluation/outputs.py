@@ -10,7 +10,8 @@ from pathlib import Path
 from rapidfuzz.distance import Indel
 
 from tfgec.corpora.decoding import read_one_of_set
-from tfgec.corpora.m2 import GoldSentence, Words
+from tfgec.corpora.m2 import GoldSentence
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.evaluation.gold import Splitter
 from tfgec.text.tokens import plain_form

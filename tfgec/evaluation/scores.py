@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from tfgec.corpora.m2 import GoldSentence, Words
+from tfgec.corpora.m2 import GoldSentence
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 
 # A system's corrected sentences, as tokens, in the order of the gold sentences.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfgec.corpora.m2 import Words
+from tfgec.edits import Words
 from tfgec.nnglm.bags import Vocabulary, padded
 from tfgec.runtime import store
 from tfgec.runtime.predictor import Predictor

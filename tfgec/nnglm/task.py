@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import logit
 
+from tfgec.edits import Pair
 from tfgec.nnglm.bags import Vocabulary, padded
 from tfgec.nnglm.layers import multi_hot
 from tfgec.nnglm.model import OUTPUT
 from tfgec.runtime.predictor import Arrays
-from tfgec.smt.data import Pair
 from tfgec.training.recipe import Task, Tensors, Validation
 
 RESCALING_FILE = "rescaling.json"

@@ -14,8 +14,8 @@ import tensorflow as tf
 from numpy.typing import NDArray
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from tfgec.corpora.m2 import Words
 from tfgec.corpora.noise import ErrorModel
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.nnjm import steps
 from tfgec.nnjm.model import build_model

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tfgec.corpora.m2 import Words
+from tfgec.edits import Words
 from tfgec.nnjm.steps import Encoder, Window
 from tfgec.runtime import store
 from tfgec.runtime.predictor import Predictor

@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from tfgec.edits import Pair
 from tfgec.english.lexicon import Lexicon
 from tfgec.english.operations import DELETE, FORM, KEEP, REPLACE
 from tfgec.english.word_classes import AUXILIARIES
 from tfgec.smt.alignment import link_words
-from tfgec.smt.data import Pair
 from tfgec.smt.word_classes import WordClasses
 from tfgec.smt.word_list import read_words
 

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from tfgec.corpora import learner, prose
 from tfgec.corpora.essays import read_essays_by_writer
-from tfgec.corpora.m2 import Words
 from tfgec.corpora.synthetic import add_errors
+from tfgec.edits import Pair, Words
 from tfgec.english import lexicon
 from tfgec.errors import TfgecError
 from tfgec.runtime import store
 from tfgec.text.files import read_text
 
-Pair = tuple[Words, Words]
 Writer = list[Pair]
 
 # Where a file names no writers, this many pairs in a row pass for one. Few essays are longer.

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import NonNegativeFloat, PositiveInt
 
-from tfgec.corpora.m2 import Words
-from tfgec.edits import align
+from tfgec.edits import Words, align
 from tfgec.smt import fluency, options
 from tfgec.smt.fluency import END, Context, Contexts, LanguageModels
 from tfgec.smt.moses import Hypothesis

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import kenlm
 
-from tfgec.corpora.m2 import Words
+from tfgec.edits import Words
 from tfgec.smt.word_classes import WordClasses
 
 # Of corrected learner text, of native prose, and of word classes in both. Scores are base 10.

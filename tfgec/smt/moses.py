@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from tfgec.corpora.m2 import Words
 from tfgec.downloads import staged
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.text.files import read_text
 

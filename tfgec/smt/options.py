@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from tfgec.corpora.m2 import Words
-from tfgec.edits import align
+from tfgec.edits import Words, align
 from tfgec.english.error_types import error_type
 from tfgec.english.lexicon import Lexicon
 from tfgec.smt.alignment import link_words

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfgec.corpora.m2 import Words
-from tfgec.edits import align
+from tfgec.edits import Words, align
 from tfgec.runtime.predictor import Predictor
 from tfgec.system import Sentence
 from tfgec.treeconv import system

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 from pydantic import NonNegativeInt, PositiveInt
 
-from tfgec.corpora.m2 import Words
+from tfgec.edits import Words
 from tfgec.smt import data as corpus
 from tfgec.smt import moses, rerank, tables, tuning
 from tfgec.smt.decoder import FEATURES, Beam

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, Protocol
 
-from tfgec.corpora.m2 import Words
 from tfgec.downloads import staged
+from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.registry import model_module
 from tfgec.runtime import store

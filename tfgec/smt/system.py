@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tfgec.corpora.m2 import Words
-from tfgec.edits import TokenEdit, align
+from tfgec.edits import TokenEdit, Words, align
 from tfgec.english.error_types import error_type
 from tfgec.errors import TfgecError
 from tfgec.runtime import store

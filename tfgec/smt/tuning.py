@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 
 from tfgec.corpora import learner
-from tfgec.corpora.m2 import GoldEdit, GoldSentence, Words, read_m2
-from tfgec.edits import align
+from tfgec.corpora.m2 import GoldEdit, GoldSentence, read_m2
+from tfgec.edits import Pair, Words, align
 from tfgec.evaluation.m2 import M2Scorer
 from tfgec.smt import mert
-from tfgec.smt.data import Pair
 from tfgec.smt.decoder import FEATURES, Decoder
 from tfgec.smt.moses import Hypothesis
 from tfgec.system import Sentence

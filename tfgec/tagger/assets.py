@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+from tfgec.edits import Words
 from tfgec.english import lexicon as lexicons
 from tfgec.errors import TfgecError
 from tfgec.runtime import store
 from tfgec.tagger import pretrained
 from tfgec.tagger.calibration import Calibration
 from tfgec.tagger.pieces import BYTE_CHARACTERS, SPECIAL_PIECES, write_pieces
-from tfgec.tagger.variations import Words
 from tfgec.training.runs import copy_files
 
 

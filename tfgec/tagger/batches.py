@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from tfgec.tagger.examples import Pair
+from tfgec.edits import Pair
 from tfgec.tagger.pieces import PAD, WINDOW, PieceEncoder
 from tfgec.tagger.tags import UNCHANGED, Labeller
 

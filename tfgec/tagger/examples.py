@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tfgec.corpora.noise import ErrorModel
+from tfgec.edits import Pair, Words
 from tfgec.english.lexicon import Lexicon
-from tfgec.tagger.variations import Splicer, Words, partly_corrected, split_hyphens, vary
-
-Pair = tuple[Words, Words]
+from tfgec.tagger.variations import Splicer, partly_corrected, split_hyphens, vary
 
 
 @dataclass(frozen=True)

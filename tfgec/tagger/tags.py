@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import OSA
 
+from tfgec.edits import Words
 from tfgec.english import operations as op
 from tfgec.english.lexicon import Lexicon
 from tfgec.english.spelling import reach
@@ -19,7 +20,6 @@ _GENERAL_INSERTIONS = ("", op.UNFIXABLE, ",", "the")
 UNCHANGED, BEYOND = 0, 1
 _MIN_COUNT = 3
 
-Words = tuple[str, ...]
 # An operation, another that gives the same word, and an insertion.
 Label = tuple[int, int, int]
 

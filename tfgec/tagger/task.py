@@ -17,6 +17,7 @@ import numpy as np
 from tfgec.corpora.learner import read_pairs
 from tfgec.corpora.prose import SAMPLE, clean_sentences, read_documents
 from tfgec.corpora.synthetic import add_errors
+from tfgec.edits import Pair, Words
 from tfgec.english.lexicon import Lexicon
 from tfgec.errors import TfgecError
 from tfgec.runtime import store
@@ -24,12 +25,11 @@ from tfgec.runtime.predictor import Arrays
 from tfgec.tagger import losses
 from tfgec.tagger.assets import find_tagger, write_new_assets
 from tfgec.tagger.batches import pack
-from tfgec.tagger.examples import Examples, Pair
+from tfgec.tagger.examples import Examples
 from tfgec.tagger.model import HEADS, Weights, get_weights
 from tfgec.tagger.pieces import WINDOW, PieceEncoder
 from tfgec.tagger.tags import Labeller, Tags
 from tfgec.tagger.validation import validate
-from tfgec.tagger.variations import Words
 from tfgec.training.export import StoredModel, stored_values
 from tfgec.training.recipe import Task, Tensors, Validation
 from tfgec.training.runs import copy_files

@@ -5,13 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tfgec.edits import align, apply_token_edits
+from tfgec.edits import Words, align, apply_token_edits
 from tfgec.english.lexicon import Lexicon
 from tfgec.english.operations import capitalise, is_punctuation
 from tfgec.english.word_classes import AUXILIARIES, CLOSED_CLASS
 from tfgec.text.tokens import OPAQUE
-
-Words = tuple[str, ...]
 
 _ORNAMENTS = "🎉🙂👍✅🔥❤🚀😀•→*"
 

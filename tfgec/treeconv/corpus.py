@@ -14,10 +14,9 @@ from tqdm import tqdm
 from tfgec import spacy_model
 from tfgec.corpora.conllu import Parse, is_conllu, read_conllu
 from tfgec.corpora.learner import CORPORA, file_kind, read_pairs
-from tfgec.corpora.m2 import Words
 from tfgec.corpora.prose import clean_sentences, lot, read_documents
 from tfgec.downloads import cached
-from tfgec.edits import align
+from tfgec.edits import Words, align
 from tfgec.errors import TfgecError
 from tfgec.treeconv.conversion import convert
 from tfgec.treeconv.examples import Examples

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
+from tfgec.edits import Words
 from tfgec.spacy_model import load_english
 from tfgec.treeconv.trees import DOUBTFUL, Tree, is_slot
-
-Words = tuple[str, ...]
 
 # The tagger sees four words each way, so it tags this much text as it would the whole sentence.
 _TAGGER_REACH = 4
