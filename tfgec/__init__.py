@@ -1,5 +1,6 @@
 """An offline English grammar corrector."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,10 @@ if TYPE_CHECKING:
     from tfgec.edits import Edit
     from tfgec.errors import TfgecError
     from tfgec.settings import Settings
+
+# Both libraries report to their makers unless told not to, and read this as they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __all__ = ["Corrector", "Edit", "Result", "Settings", "TfgecError"]
 _HOMES = {
