@@ -1,7 +1,6 @@
 """The parts of a running server that every API uses."""
 
-import os
-
+from tfgec.runtime.cores import usable_cores
 from tfgec.server.access import Access
 from tfgec.server.catalog import Catalog
 from tfgec.server.metrics import Metrics
@@ -14,5 +13,5 @@ class Context:
         self.options = options
         self.access = Access(options)
         self.catalog = catalog
-        self.workers = Workers(options.threads or os.cpu_count() or 1, options.max_queue)
+        self.workers = Workers(options.threads or usable_cores(), options.max_queue)
         self.metrics = Metrics(catalog, self.workers)
