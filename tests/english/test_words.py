@@ -1,9 +1,12 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from tfgec.english.lexicon import Lexicon
 from tfgec.english.lexicon_builder import build_lexicon
 from tfgec.english.operations import apply_operation
-from tfgec.english.spelling import Speller
+from tfgec.english.spelling import Speller, reach
 
 
 @pytest.mark.parametrize(
@@ -55,6 +58,17 @@ def test_no_article_is_guessed_for_what_is_not_read_as_a_word(lexicon, word):
 )
 def test_spelling(lexicon, wrong, right):
     assert Speller(lexicon).suggest(wrong)[0][0] == right
+
+
+@given(*[st.text("abcs'é", min_size=1, max_size=9)] * 2)
+def test_a_listed_word_is_suggested_exactly_when_it_is_within_reach(word, listed):
+    speller = Speller(Lexicon({listed: 1000}, [], {}, {}))
+    is_near = OSA.distance(word, listed) <= reach(word)
+    assert (listed in dict(speller.suggest(word))) == is_near
+
+
+def test_an_empty_lexicon_suggests_nothing():
+    assert Speller(Lexicon({}, [], {}, {})).suggest("beleive") == []
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from tfgec.system import Sentence
 from tfgec.tagger.calibration import Calibration
 from tfgec.tagger.model import CHOICES
 from tfgec.tagger.pieces import PieceEncoder
+from tfgec.tagger.reader import Reader
 from tfgec.tagger.system import TaggerSystem
 from tfgec.tagger.tags import Tags
 
@@ -77,6 +78,25 @@ def test_only_a_sentence_that_changed_is_read_again(fast_folder):
     network = TableNetwork(fast_folder, {"go": {"FORM:VBZ": 0.99}})
     TaggerSystem(fast_folder, network).check([Sentence(("He", "go")), Sentence(("He", "is"))])
     assert network.calls == 3
+
+
+def test_the_screen_passes_on_only_what_it_doubts(fast_folder):
+    network = TableNetwork(fast_folder, {verb: {"FORM:VBZ": 0.99} for verb in ("go", "run")})
+    doubts = TableNetwork(fast_folder, {"go": {"UNFIXABLE": 0.3}, "run": {"FORM:VBZ": 0.1}})
+    system = TaggerSystem(fast_folder, network, Reader(PieceEncoder(fast_folder), doubts))
+    sentences = [Sentence(("He", "go")), Sentence(("He", "run"))]
+    assert list(map(len, system.check(sentences))) == [1, 0]
+    assert network.calls == 2
+    assert list(map(len, system.check(sentences, min_confidence=0.1))) == [1, 1]
+
+
+@pytest.mark.parametrize("threshold", [0, 0.1, 0.4, 0.9, 1])
+def test_no_type_reaches_a_threshold_below_its_least_probability(fast_folder, threshold):
+    calibration = Calibration.load(fast_folder)
+    least = calibration.least_probability(threshold)
+    best = max(calibration.confidence(least, kind) for kind in calibration.biases)
+    assert least <= 0 or best < threshold
+    assert best == pytest.approx(threshold, abs=0.03)
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,12 @@
 
 import math
 import re
-from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
@@ -56,10 +58,9 @@ class Speller:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._by_length: dict[int, list[str]] = defaultdict(list)
-        for word, count in lexicon.counts.items():
-            if count >= _MIN_COUNT:
-                self._by_length[len(word)].append(word)
+        words = [word for word, count in lexicon.counts.items() if count >= _MIN_COUNT]
+        self._words = np.array(words, object)
+        self._lengths, self._letters = _measure(words)
         self.suggest = lru_cache(maxsize=10_000)(self._suggest)
 
     def meant(self, word: str) -> float:
@@ -77,17 +78,16 @@ class Speller:
 
     def _near(self, word: str) -> list[str]:
         """Find the words worth ranking. The search widens only if it finds none."""
+        length, letters = _measure([word])
+        # It takes at least this many edits, and that rules out nearly every word at once.
+        least = np.maximum(abs(self._lengths - length), np.bitwise_count(self._letters & ~letters))
+        least = np.maximum(least, np.bitwise_count(letters & ~self._letters))
         for limit in range(2, reach(word) + 1):
-            lengths = range(len(word) - limit, len(word) + limit + 1)
+            choices = self._words[least <= limit].tolist()
             found = [
                 (_DISTANCE_COST * distance - math.log(self._lexicon.counts[match]), match)
-                for length in lengths
                 for match, distance, _ in process.extract(
-                    word,
-                    self._by_length.get(length, ()),
-                    scorer=OSA.distance,
-                    score_cutoff=limit,
-                    limit=None,
+                    word, choices, scorer=OSA.distance, score_cutoff=limit, limit=None
                 )
             ]
             if found:
@@ -121,6 +121,13 @@ class Speller:
             rarer = min(self._lexicon.counts[half] for half in halves)
             scores[" ".join(halves)] = _WEIGHTS[0] * math.log(rarer) + _WEIGHTS[1]
         return sorted(scores.items(), key=lambda item: -item[1])[:_CANDIDATES]
+
+
+def _measure(words: Sequence[str]) -> tuple[NDArray[np.int32], NDArray[np.uint32]]:
+    """Give each word's length, and its set of letters as bits."""
+    lengths = np.fromiter(map(len, words), np.int32)
+    bits = np.uint32(1) << np.frombuffer("".join(words).encode("utf-32-le"), np.uint32) % 32
+    return lengths, np.bitwise_or.reduceat(bits, lengths.cumsum() - lengths)
 
 
 @lru_cache(maxsize=10_000)

@@ -6,19 +6,11 @@ from pathlib import Path
 
 from tfgec.edits import Words
 from tfgec.english import lexicon as lexicons
-from tfgec.errors import TfgecError
-from tfgec.runtime import store
 from tfgec.tagger import pretrained
 from tfgec.tagger.calibration import Calibration
 from tfgec.tagger.pieces import BYTE_CHARACTERS, SPECIAL_PIECES, write_pieces
+from tfgec.tagger.system import find_tagger
 from tfgec.training.runs import copy_files
-
-
-def find_tagger(name: str) -> Path:
-    folder = store.find_model(name)
-    if store.read_manifest(folder).model != "tagger":
-        raise TfgecError(f"{name} is not a tagger")
-    return folder
 
 
 def write_new_assets(

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 FILE_NAME = "calibration.json"
+_ROUNDING = 1e-3
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,12 @@ class Calibration:
 
     def confidence(self, probability: float, kind: str) -> float:
         score = self.slope * logit(probability) + self.bias + self.biases.get(kind, 0)
-        return 1 / (1 + math.exp(-score))
+        return _sigmoid(score)
+
+    def least_probability(self, threshold: float) -> float:
+        """No edit of any type reaches a threshold with less probability than this."""
+        best = self.bias + max((0, *self.biases.values()))
+        return _sigmoid((logit(threshold) - best) / self.slope) - _ROUNDING
 
 
 def kind_of(error_type: str, old: Sequence[str], new: Sequence[str]) -> str:
@@ -42,3 +48,7 @@ def kind_of(error_type: str, old: Sequence[str], new: Sequence[str]) -> str:
 def logit(probability: float) -> float:
     clipped = min(max(probability, 1e-4), 1 - 1e-4)
     return math.log(clipped / (1 - clipped))
+
+
+def _sigmoid(score: float) -> float:
+    return 1 / (1 + math.exp(-score))

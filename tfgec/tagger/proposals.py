@@ -52,11 +52,19 @@ class Proposer:
     def _speller(self) -> Speller:
         return Speller(self.lexicon)
 
-    def propose(self, draft: Draft, reading: Reading) -> Iterator[Change]:
-        """Give the best change to each word in doubt and to the gap after it, in order."""
-        for row in np.flatnonzero(reading.soundness() < 1 - FLOOR).tolist():
-            for change in (self._operate(draft, reading, row), self._insert(draft, reading, row)):
-                if change and change.confidence >= FLOOR and self._is_safe(draft, change):
+    def propose(self, draft: Draft, reading: Reading, least: float) -> Iterator[Change]:
+        """Give the best change to each word and to the gap after it, if it is at `least` likely."""
+        least = max(least, FLOOR)
+        of_words, of_gaps = reading.mendable()
+        words = ["", *map(str.lower, draft.words), None]
+        for row, (word, gap) in enumerate(zip(of_words, of_gaps, strict=True)):
+            if word >= least or words[row] == words[row + 1]:
+                change = self._operate(draft, reading, row)
+                if change and change.confidence >= least and self._is_safe(draft, change):
+                    yield change
+            if gap >= least:
+                change = self._insert(draft, reading, row)
+                if change.confidence >= least and self._is_safe(draft, change):
                     yield change
 
     def error_type(self, words: Sequence[str], change: Change) -> str:
@@ -106,7 +114,7 @@ class Proposer:
         speaks for the bolder changes then speaks for it.
         """
         ranked = sorted(changes, key=lambda change: -change.confidence)
-        for change in ranked:
+        for change in ranked if len(ranked) > 1 else ():
             if change.confidence * _BOLDER_ODDS > ranked[0].confidence and (
                 self.error_type(words, change) == "R:VERB:SVA"
                 or sound_alike(words[change.start], " ".join(change.words))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tfgec.runtime.predictor import Predictor
 from tfgec.tagger.pieces import WINDOW, PieceEncoder
-from tfgec.tagger.tags import UNCHANGED
+from tfgec.tagger.tags import BEYOND, UNCHANGED
 
 
 class Reading(NamedTuple):
@@ -28,6 +28,12 @@ class Reading(NamedTuple):
         is_gap = harmless[1][self.insertions] if harmless else self.insertions == UNCHANGED
         word, gap = is_word * self.operations_probability, is_gap * self.insertions_probability
         return np.asarray(word.sum(1) * gap.sum(1))
+
+    def mendable(self) -> tuple[list[float], list[float]]:
+        """For each row, the probability of the tags that change its word, and of its insertions."""
+        word = (self.operations > BEYOND) * self.operations_probability
+        gap = (self.insertions > BEYOND) * self.insertions_probability
+        return word.sum(1).tolist(), gap.sum(1).tolist()
 
 
 class Reader:

@@ -17,6 +17,7 @@ from tfgec.tagger.configs import CONFIGS, ROBERTA
 from tfgec.tagger.examples import Mix
 from tfgec.tagger.model import CHOICES, HEADS, Architecture, build_served, build_tagger, set_weights
 from tfgec.tagger.pieces import PAD, PieceEncoder
+from tfgec.tagger.system import find_tagger
 from tfgec.tagger.tags import Tags
 from tfgec.tagger.task import TaggerTask
 from tfgec.training.recipe import Recipe, Task, Tensors
@@ -40,6 +41,8 @@ class TaggerRecipe(Recipe):
             encoder starts from random weights.
         start: a released tagger or a run folder to go on from, with its vocabularies.
         teacher: a tagger whose distributions are learnt in place of the labels.
+        screen: a quicker tagger that reads each sentence first, when this one corrects. A
+            sentence in which it doubts nothing is left, so it must know the same kinds of error.
         pieces: the RoBERTa model whose subword vocabulary a new tagger takes. With none, each
             byte is a piece.
         lexicon: a tagger whose lexicon to reuse. With none, it is built from the prose.
@@ -64,6 +67,7 @@ class TaggerRecipe(Recipe):
     base: str = ""
     start: str = ""
     teacher: str = ""
+    screen: str = ""
     pieces: str = ROBERTA
     lexicon: str = ""
     layers: int = 4
@@ -117,6 +121,8 @@ class TaggerRecipe(Recipe):
         return Architecture(*counts, *(getattr(self, f.name) for f in fields(Architecture)[3:]))
 
     def prepare(self, data: Sequence[str], folder: Path) -> Task:
+        if self.screen:
+            find_tagger(self.screen)
         return TaggerTask(self, data, folder)
 
     def build(self, folder: Path) -> keras.Model:

@@ -1,6 +1,5 @@
 """The edit tagger as a corrector: a few passes of reading a sentence and mending it."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,8 +8,12 @@ from itertools import chain
 from pathlib import Path
 
 from tfgec.edits import TokenEdit
+from tfgec.errors import TfgecError
+from tfgec.runtime import store
+from tfgec.runtime.cores import usable_cores
 from tfgec.runtime.predictor import Predictor
 from tfgec.system import Sentence
+from tfgec.systems import onnx_predictor
 from tfgec.tagger.calibration import Calibration, kind_of
 from tfgec.tagger.draft import Change, Draft
 from tfgec.tagger.pieces import PieceEncoder
@@ -21,13 +24,19 @@ from tfgec.tagger.repairs import repairs
 PASSES = 3
 # An edit is withdrawn if the network finds the words that it wrote less sound than this.
 _MIN_SOUNDNESS = 0.5
+# A sentence passes the screen if that doubts a word or a gap by this share of the threshold.
+_SCREEN_SHARE = 0.6
 _SENTENCES_A_TASK = 4
 
 
 class TaggerSystem:
-    """Corrects with a trained tagger. Given many sentences, it uses every core."""
+    """Corrects with a trained tagger. Given many sentences, it uses every core.
 
-    def __init__(self, folder: Path, predictor: Predictor) -> None:
+    A `screen` is a quicker tagger's reader. A sentence that it finds plainly correct is left.
+    """
+
+    def __init__(self, folder: Path, predictor: Predictor, screen: Reader | None = None) -> None:
+        self._screen = screen
         self.calibration = Calibration.load(folder)
         self._reader = Reader(PieceEncoder(folder), predictor)
         self._proposer = Proposer(folder, self._reader)
@@ -40,7 +49,7 @@ class TaggerSystem:
         if len(sentences) <= _SENTENCES_A_TASK:
             return check_all(sentences)
         starts = range(0, len(sentences), _SENTENCES_A_TASK)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(usable_cores()) as pool:
             done = pool.map(check_all, (sentences[i : i + _SENTENCES_A_TASK] for i in starts))
             return list(chain.from_iterable(done))
 
@@ -48,6 +57,10 @@ class TaggerSystem:
         return [self._check(sentence, threshold) for sentence in sentences]
 
     def _check(self, sentence: Sentence, threshold: float) -> list[TokenEdit]:
+        if self._screen:
+            doubt = 1 - self._screen.read(sentence.words).soundness().min()
+            if doubt < _SCREEN_SHARE * threshold:
+                return []
         draft = Draft(sentence)
         reading = self._reader.read(draft.words)
         for number in range(PASSES):
@@ -61,7 +74,8 @@ class TaggerSystem:
 
     def _choose(self, draft: Draft, reading: Reading, threshold: float) -> list[Change]:
         chosen: list[Change] = []
-        for change in self._proposer.propose(draft, reading):
+        least = self.calibration.least_probability(threshold)
+        for change in self._proposer.propose(draft, reading, least):
             name = self._proposer.error_type(draft.words, change)
             kind = kind_of(name, draft.words[change.start : change.end], change.words)
             confidence = self.calibration.confidence(change.confidence, kind)
@@ -83,4 +97,15 @@ class TaggerSystem:
 
 
 def load(folder: Path, predictor: Predictor) -> TaggerSystem:
-    return TaggerSystem(folder, predictor)
+    screen = None
+    if name := store.read_manifest(folder).settings.get("screen"):
+        other = find_tagger(name)
+        screen = Reader(PieceEncoder(other), onnx_predictor(other))
+    return TaggerSystem(folder, predictor, screen)
+
+
+def find_tagger(name: str) -> Path:
+    folder = store.find_model(name)
+    if store.read_manifest(folder).model != "tagger":
+        raise TfgecError(f"{name} is not a tagger")
+    return folder

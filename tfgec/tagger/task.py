@@ -23,11 +23,12 @@ from tfgec.errors import TfgecError
 from tfgec.runtime import store
 from tfgec.runtime.predictor import Arrays
 from tfgec.tagger import losses
-from tfgec.tagger.assets import find_tagger, write_new_assets
+from tfgec.tagger.assets import write_new_assets
 from tfgec.tagger.batches import pack
 from tfgec.tagger.examples import Examples
 from tfgec.tagger.model import HEADS, Weights, get_weights
 from tfgec.tagger.pieces import WINDOW, PieceEncoder
+from tfgec.tagger.system import find_tagger
 from tfgec.tagger.tags import Labeller, Tags
 from tfgec.tagger.validation import validate
 from tfgec.training.export import StoredModel, stored_values
