@@ -6,7 +6,10 @@ python benchmarks/smt_speed.py GOLD.m2 [--system NAME|DIR]
 import argparse
 import statistics
 import time
+import timeit
+from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -41,7 +44,7 @@ def time_steps(repeats: int) -> None:
     from tfgec.nnglm.layers import multi_hot
     from tfgec.nnglm.model import build_model
     from tfgec.training.settings import make_recipe, read_config
-    from tfgec.training.step import make_optimizer
+    from tfgec.training.step import make_optimizer, make_step
 
     paper = make_recipe("nnglm", read_config("nnglm", "paper"))
     sparse = build_model(paper.source_size, paper.target_size, paper.hidden)
@@ -54,30 +57,24 @@ def time_steps(repeats: int) -> None:
         for size in (paper.source_size, paper.target_size)
     )
 
-    def median_seconds(model: keras.Model, forward) -> np.ndarray:
-        optimizer, weights = make_optimizer(paper, model, repeats), model.trainable_weights
+    def median_milliseconds(model: keras.Model, forward: Callable[[tf.Tensor], tf.Tensor]) -> float:
+        def loss(_: keras.Model, batch: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+            wanted = multi_hot(batch["target"], paper.target_size)
+            errors = tf.nn.sigmoid_cross_entropy_with_logits(wanted, forward(batch["source"]))
+            return {"loss": tf.reduce_mean(errors)}
 
-        @tf.function
-        def step(source: tf.Tensor, target: tf.Tensor) -> None:
-            with tf.GradientTape() as tape:
-                wanted = multi_hot(target, paper.target_size)
-                errors = tf.nn.sigmoid_cross_entropy_with_logits(wanted, forward(source))
-                loss = tf.reduce_mean(errors)
-            optimizer.apply(tape.gradient(loss, [each.value for each in weights]), weights)
+        optimizer, task = make_optimizer(paper, model, repeats), SimpleNamespace(loss=loss)
+        step = make_step(tf.distribute.get_strategy(), model, optimizer, task, xla=False)
+        batch = {"source": source, "target": target}
+        return 1000 * statistics.median(
+            timeit.repeat(lambda: step(batch), number=1, repeat=repeats)
+        )
 
-        times = []
-        for _ in range(repeats):
-            began = np.array([time.perf_counter(), time.process_time()])
-            step(source, target)
-            times.append([time.perf_counter(), time.process_time()] - began)
-        return np.array([statistics.median(clock) for clock in zip(*times, strict=True)])
-
-    fast = median_seconds(
+    fast = median_milliseconds(
         sparse, lambda ids: sparse({"source": ids, "candidates": target})["logits"]
     )
-    slow = median_seconds(dense, lambda ids: dense(multi_hot(ids, paper.source_size)))
-    for clock, ours, theirs in zip(("wall", "CPU"), fast * 1000, slow * 1000, strict=True):
-        print(f"NNGLM, {clock}: sparse {ours:.1f} ms, dense {theirs:.1f} ms, {theirs / ours:.1f}x")
+    slow = median_milliseconds(dense, lambda ids: dense(multi_hot(ids, paper.source_size)))
+    print(f"NNGLM's step: sparse {fast:.1f} ms, dense {slow:.1f} ms, {slow / fast:.1f}x")
 
 
 def main() -> None:

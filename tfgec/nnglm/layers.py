@@ -63,7 +63,8 @@ class WordLogits(keras.Layer):
 
     def call(self, hidden: Any, source: Any, candidates: Any = None) -> Any:
         if candidates is None:
-            logits = tf.matmul(hidden, self.kernel, transpose_b=True) + self.bias
+            # The other way round, TensorFlow takes six times as long on a small batch.
+            logits = tf.transpose(tf.matmul(self.kernel, hidden, transpose_b=True)) + self.bias
             if self.copy:
                 logits += multi_hot(source, self.vocabulary_size, logits.dtype) * self.copy_bias
             return logits

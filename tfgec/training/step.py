@@ -93,7 +93,8 @@ def make_step(
 
     def learn(batch: Tensors) -> Tensors:
         scalars, gradients = gradients_of(batch)
-        optimizer.apply(gradients, weights)
+        # Updating a weight that the backward pass has yet to read would copy it first.
+        optimizer.apply(tf.tuple(gradients), weights)
         return scalars
 
     def learn_together(batch: Any) -> Tensors:
