@@ -4,12 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import softmax
 
 Floats = NDArray[np.float64]
 
 _SWEEPS = 3
-_LEAST_GAIN = 0.01
+# A step that gains less F0.5 than this only fits the noise of a small tuning set.
+_LEAST_GAIN = 0.5
+# The pull towards the start, for one sentence. It holds a feature that the gold says little of.
+_PULL = 15.0
+_SMOOTHED_STEPS = 100
 _SCALES = np.geomspace(0.05, 20, 27)
+# F0.5 is the ratio of these two sums of the true positives, false positives and false negatives.
+_GAINS, _COSTS = np.array([500.0, 0, 0]), np.array([5.0, 4, 1])
 
 
 @dataclass(frozen=True)
@@ -31,21 +39,12 @@ class Lists:
         return float(_f05(self.counts[np.arange(len(best)), best].sum(axis=0)))
 
 
-def optimise(lists: Lists, start: Floats, runs: int, rng: np.random.Generator) -> Floats:
-    """Climb from `start` on several resamples of the sentences, and give the mean result.
+def optimise(lists: Lists, start: Floats, rng: np.random.Generator) -> Floats:
+    """Climb a smoothed score from `start`, and then the exact one.
 
-    One climb fits the noise of a small tuning set, and the mean of several does so far less.
+    Exact line searches alone stall where a gain needs several weights to move together.
     """
-    sentences = len(lists.counts)
-    results = []
-    for _ in range(runs):
-        drawn = np.bincount(rng.integers(sentences, size=sentences), minlength=sentences)
-        used = drawn > 0
-        counts = lists.counts[used] * drawn[used, None, None]
-        weights = _climb(Lists(lists.features[used], counts, lists.real[used]), start, rng)
-        results.append(weights * _spread(lists, start) / _spread(lists, weights))
-    mean: Floats = np.mean(results, axis=0)
-    return mean
+    return _climb(lists, _climb_smoothed(lists, calibrate(lists, start)), rng)
 
 
 def calibrate(lists: Lists, weights: Floats) -> Floats:
@@ -97,6 +96,32 @@ def line_search(scores: Floats, slopes: Floats, counts: Floats) -> tuple[float, 
     return float(step), float(values[best])
 
 
+def smoothed_f05(lists: Lists, weights: Floats) -> tuple[float, Floats]:
+    """Give the F0.5 of the counts expected under a softmax over each list, and its gradient."""
+    shares = softmax(np.where(lists.real, lists.features @ weights, -np.inf), axis=1)
+    totals = np.einsum("sh,shc->c", shares, lists.counts)
+    value, divisor = float(_f05(totals)), max(totals @ _COSTS, 1)
+    merits = lists.counts @ ((_GAINS - value * _COSTS) / divisor)
+    pulls = shares * (merits - (shares * merits).sum(axis=1, keepdims=True))
+    return value, np.tensordot(pulls, lists.features, 2)
+
+
+def _climb_smoothed(lists: Lists, start: Floats) -> Floats:
+    # A weight moves in units of its feature's usual size, where that is not zero.
+    used = np.maximum((lists.features != 0).sum(axis=(0, 1)), 1)
+    sizes = np.sqrt((lists.features**2).sum(axis=(0, 1)) / used)
+    units = np.divide(1, sizes, np.zeros(len(start)), where=sizes > 1e-9)
+    pull = _PULL / len(lists.counts)
+
+    def loss(move: Floats) -> tuple[float, Floats]:
+        value, gradient = smoothed_f05(lists, start + move * units)
+        return pull * float(move @ move) - value, 2 * pull * move - gradient * units
+
+    options = {"maxiter": _SMOOTHED_STEPS}
+    best = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options)
+    return np.asarray(start + best.x * units)
+
+
 def _climb(lists: Lists, start: Floats, rng: np.random.Generator) -> Floats:
     """Search along each feature in turn, and along as many random directions."""
     size = len(start)
@@ -118,11 +143,5 @@ def _climb(lists: Lists, start: Floats, rng: np.random.Generator) -> Floats:
     return weights
 
 
-def _spread(lists: Lists, weights: Floats) -> float:
-    return float((lists.features @ weights).std(axis=1).mean()) or 1.0
-
-
 def _f05(counts: Floats) -> Floats:
-    tp, fp, fn = counts.T
-    result: Floats = 500 * tp / np.maximum(5 * tp + 4 * fp + fn, 1)
-    return result
+    return np.asarray(counts @ _GAINS / np.maximum(counts @ _COSTS, 1))

@@ -43,11 +43,11 @@ def gold_from(pairs: Iterable[Pair]) -> list[GoldSentence]:
 class Tuner:
     """Remembers how each hypothesis that it has seen scores against the gold."""
 
-    def __init__(self, gold: Sequence[GoldSentence], runs: int = 6, seed: int = 0) -> None:
+    def __init__(self, gold: Sequence[GoldSentence], seed: int = 0) -> None:
         self.sentences = [Sentence(sentence.words) for sentence in gold]
         self._scorers = [M2Scorer([sentence]) for sentence in gold]
         self._counts: list[dict[Words, list[float]]] = [{} for _ in gold]
-        self._runs, self._rng = runs, np.random.default_rng(seed)
+        self._rng = np.random.default_rng(seed)
 
     def tune_decoder(
         self, decoder: Callable[[Weights], Decoder], rounds: int, size: int
@@ -62,13 +62,13 @@ class Tuner:
             print(f"Tuning, round {number} of {rounds}: F0.5 {reached:.2f}", file=sys.stderr)
             for pool, found in zip(pools, lists, strict=True):
                 pool.update((hypothesis.words, hypothesis) for hypothesis in found)
-            weights = self.tune([list(pool.values()) for pool in pools], weights)
+            weights = self.tune([list(pool.values()) for pool in pools], FIRST_WEIGHTS)
         return weights
 
     def tune(self, lists: Sequence[Sequence[Hypothesis]], start: Mapping[str, float]) -> Weights:
         """Optimise the weights of the features named in `start`, on fixed lists."""
         packed = self._pack(lists, start)
-        weights = mert.optimise(packed, _vector(start), self._runs, self._rng)
+        weights = mert.optimise(packed, _vector(start), self._rng)
         return dict(zip(start, mert.calibrate(packed, weights).tolist(), strict=True))
 
     def f05(self, lists: Sequence[Sequence[Hypothesis]], weights: Mapping[str, float]) -> float:
