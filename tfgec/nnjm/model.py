@@ -9,8 +9,6 @@ from keras import layers, ops
 
 from tfgec.nnjm.steps import Ids
 
-# Only the commonest words are seen often enough to learn a vector of their own.
-_LEARNT_WORDS = 3000
 VECTORS = "vectors"
 
 
@@ -34,9 +32,11 @@ def build_model(
     step_count: int,
     window_width: int,
     *,
+    learnt_words: int,
     embedding_width: int,
     vector_width: int,
     hidden: Sequence[int],
+    gated: bool,
     dropout: float,
 ) -> keras.Model:
     """Map `words` (steps, window_width) to the `log_probabilities` (steps, step_count).
@@ -46,7 +46,7 @@ def build_model(
     """
     words = keras.Input((window_width,), dtype="int32", name="words")
     classes = ClassLookup(class_ids.tolist())(words)
-    learnt = min(_LEARNT_WORDS, len(class_ids))
+    learnt = min(learnt_words, len(class_ids))
     x = layers.Embedding(learnt + 1, embedding_width, name="own")(ops.minimum(words, learnt))
     spread = keras.initializers.RandomNormal(stddev=0.3)
     x += layers.Embedding(int(np.max(class_ids)) + 1, embedding_width, spread, name="class")(
@@ -57,7 +57,10 @@ def build_model(
         x = layers.Concatenate()([x, vectors(words)])
     x = layers.Flatten()(x)
     for number, width in enumerate(hidden, 1):
-        x = layers.Dropout(dropout)(layers.Dense(width, "relu", name=f"hidden_{number}")(x))
+        units = layers.Dense(width, "relu", name=f"hidden_{number}")(x)
+        if gated:
+            units *= layers.Dense(width, name=f"gate_{number}")(x)
+        x = layers.Dropout(dropout)(units)
     logits = layers.Dense(step_count, dtype="float32", name="steps")(x)
     return keras.Model(
         {"words": words}, {"log_probabilities": ops.log_softmax(logits)}, name="nnjm"

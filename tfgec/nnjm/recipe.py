@@ -42,15 +42,21 @@ class NnjmRecipe(RerankerRecipe):
         left, right: the source words that a step sees on each side of its own.
         history: the target words that it sees.
         vocabulary_size, step_count: the most words known, and steps told apart.
+        learnt_words: how many of the commonest words learn a vector of their own.
+        gated: multiply each hidden layer by a linear one, which suits agreement between words.
         lexicon: the system or folder whose lexicon gives word classes and inflections.
         prose: files of native prose. Without any, the shipped sample.
         synthetic: how many of their sentences to train on, with errors like the learners'.
+            The learners' corrected sentences are then given such errors too.
         vectors, vector_width: a file of word vectors in GloVe's text format, and their width.
     """
 
     configs: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "tiny": {"hidden": [16], "sample_size": 150, "steps": 4, "validations": 1, "lexicon": ""},
-        "release": {"hidden": [512, 256], "synthetic": 400_000, "steps": 12_000, "quantize": True},
+        "release": {
+            **{"left": 1, "right": 5, "learnt_words": 12_000, "hidden": [384, 224], "gated": True},
+            **{"synthetic": 900_000, "steps": 60_000, "patience": 0, "quantize": True},
+        },
     }
 
     left: NonNegativeInt = 2
@@ -58,8 +64,10 @@ class NnjmRecipe(RerankerRecipe):
     history: PositiveInt = 5
     vocabulary_size: PositiveInt = 40_000
     step_count: PositiveInt = 400
+    learnt_words: PositiveInt = 3000
     embedding_width: PositiveInt = 32
     hidden: tuple[PositiveInt, ...] = (256, 128)
+    gated: bool = False
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1
     batch_size: PositiveInt = 512
     learning_rate: float = 2e-3
@@ -87,14 +95,13 @@ class NnjmRecipe(RerankerRecipe):
         write_words(folder / steps.STEPS_FILE, self._choose_steps(writers, classes))
         vectors = self._read_vectors(words) if self.vectors else None
 
-        errors, rng = (
-            ErrorModel(training if native else [], classes.lexicon),
-            random.Random(self.seed),
-        )
+        errors = ErrorModel(training if native else [], classes.lexicon)
+        correct = [*native, *(target for _, target in training if target)] if native else []
+        rng = random.Random(self.seed)
         encode = steps.Encoder(folder, self.window).encode
         return JointTask(
             encode(training),
-            encode((errors.corrupt(sentence, 1.0, rng), sentence) for sentence in native),
+            encode((errors.corrupt(sentence, 1.0, rng), sentence) for sentence in correct),
             encode(held_out),
             vectors,
             steps=self.steps,
@@ -108,9 +115,11 @@ class NnjmRecipe(RerankerRecipe):
             class_ids.astype(np.int32),
             len(read_words(folder / steps.STEPS_FILE)),
             self.window.width,
+            learnt_words=self.learnt_words,
             embedding_width=self.embedding_width,
             vector_width=self.vector_width if self.vectors else 0,
             hidden=self.hidden,
+            gated=self.gated,
             dropout=self.dropout,
         )
 

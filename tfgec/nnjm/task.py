@@ -15,8 +15,9 @@ from tfgec.training.recipe import Task, Tensors, Validation
 # Copies are nine steps in ten and teach little, so a pass takes only this share of them.
 _COPIES = 0.2
 # Beside synthetic errors, the learners' share of a batch grows from the first step to the last.
-_LEARNER_SHARE = 0.1, 0.55
-_PASSES = 5
+_FIRST_SHARE, _LAST_SHARE = 0.03, 0.55
+# The passes over the learners' text in a run of the default length, and the most in a long one.
+_PASSES, _MOST_PASSES = 5, 8
 _VALIDATION_STEPS = 40_000
 _VALIDATION_BATCH = 4000
 
@@ -37,12 +38,12 @@ class JointTask(Task):
     ) -> None:
         self._corpora, self._held_out, self._vectors = (learners, synthetic), held_out, vectors
         rng = np.random.default_rng(seed)
-        shares = _LEARNER_SHARE if len(synthetic.labels) else (1, 1)
-        per_step = batch_size * sum(shares) / 2
-        self.steps = steps or 1 + int(_PASSES * len(_one_pass(learners, rng)) / per_step)
-        of_learners = np.rint(np.linspace(shares[0], shares[1], self.steps) * batch_size).astype(
-            int
-        )
+        batches_a_pass = len(_one_pass(learners, rng)) / batch_size
+        mixed = len(synthetic.labels) > 0
+        mean_share = (_FIRST_SHARE + _LAST_SHARE) / 2 if mixed else 1
+        self.steps = steps or 1 + int(_PASSES * batches_a_pass / mean_share)
+        shares = _learner_shares(self.steps, batches_a_pass) if mixed else np.ones(self.steps)
+        of_learners = np.rint(shares * batch_size).astype(int)
         self._bounds = [np.cumsum([0, *sizes]) for sizes in (of_learners, batch_size - of_learners)]
         self._orders = [
             _passes(corpus, bounds[-1], rng)
@@ -94,6 +95,13 @@ class JointTask(Task):
                 "step_recall": 100 * right / max(np.sum(labels != KEEP_ID), 1),
             }
         )
+
+
+def _learner_shares(steps: int, batches_a_pass: float) -> NDArray[np.float64]:
+    """The longer a run, the later their share rises, so that it does not learn them by heart."""
+    rise, mean = _LAST_SHARE - _FIRST_SHARE, _MOST_PASSES * batches_a_pass / steps
+    power = max(1, rise / max(mean - _FIRST_SHARE, _FIRST_SHARE) - 1)
+    return _FIRST_SHARE + rise * np.linspace(0, 1, steps) ** power
 
 
 def _one_pass(steps: Steps, rng: np.random.Generator) -> NDArray[np.intp]:
