@@ -36,6 +36,8 @@ FIGURES = {
     "width": ("Figure 4: hidden units", "hidden", [(250,), (500,), (1000,), (2000,)]),
     "depth": ("Figure 5: hidden layers", "hidden", [(1000,), (1000, 500), (1000, 500, 1000)]),
 }
+# The mean makes each gradient thousands of times smaller, so the two show different things.
+LOSSES = {"Mean over words, as in the paper": False, "Sum over words": True}
 ROWS = {
     "SMT, weights tuned again": (),
     "with NNGLM": ("nnglm",),
@@ -87,9 +89,9 @@ def train_curve(args: argparse.Namespace, changes: dict[str, object]) -> list[li
     return curve
 
 
-def curve(args: argparse.Namespace, setting: str, value: object) -> list[list[float]]:
-    changes = {"hidden": (1000,), "batch_size": 15, "learning_rate": 0.02, "epochs": args.epochs}
-    changes[setting] = value
+def curve(args: argparse.Namespace, **changes: object) -> list[list[float]]:
+    usual = {"hidden": (1000,), "batch_size": 15, "learning_rate": 0.02, "epochs": args.epochs}
+    changes = usual | changes
     key = hashlib.sha256(repr((args.data, args.pairs, changes)).encode()).hexdigest()[:12]
     path = cached(
         f"nnglm-paper/{key}.json",
@@ -103,19 +105,22 @@ def draw_figures(args: argparse.Namespace) -> None:
     from matplotlib.figure import Figure
 
     args.out.mkdir(parents=True, exist_ok=True)
-    print("| Figure | Value | Training error | Held-out error |\n|---|---|---|---|")
+    print("| Figure | Loss | Value | Training error | Held-out error |\n|---|---|---|---|---|")
     for name, (title, setting, values) in FIGURES.items():
-        figure = Figure(figsize=(5, 3.4), layout="constrained")
-        axes = figure.subplots()
-        for value in values:
-            label = "-".join(map(str, value)) if isinstance(value, tuple) else str(value)
-            seen, training, held_out = zip(*curve(args, setting, value), strict=True)
-            [line] = axes.plot(seen, held_out, marker="o", markersize=3, label=label)
-            axes.plot(seen, training, ":", color=line.get_color())
-            print(f"| {title} | {label} | {training[-1]:.4f} | {held_out[-1]:.4f} |", flush=True)
-        axes.set(title=title, yscale="log", xlabel="Pairs seen")
-        axes.set_ylabel("Error: held out, and training (dotted)")
-        axes.legend()
+        figure = Figure(figsize=(9, 3.2), layout="constrained")
+        figure.suptitle(title)
+        figure.supylabel("E: held out, and training (dotted)", fontsize="medium")
+        for axes, (loss, summed) in zip(figure.subplots(1, 2), LOSSES.items(), strict=True):
+            for value in values:
+                label = "-".join(map(str, value)) if isinstance(value, tuple) else str(value)
+                points = curve(args, sum_loss=summed, **{setting: value})
+                seen, training, held_out = zip(*points, strict=True)
+                [line] = axes.plot(seen, held_out, marker="o", markersize=3, label=label)
+                axes.plot(seen, training, ":", color=line.get_color())
+                errors = f"{training[-1]:.4f} | {held_out[-1]:.4f}"
+                print(f"| {title} | {loss} | {label} | {errors} |", flush=True)
+            axes.set(title=loss, xlabel="Pairs seen")
+            axes.legend()
         with rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
             figure.savefig(args.out / f"nnglm-{name}.svg", metadata={"Date": None})
 

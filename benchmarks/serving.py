@@ -1,4 +1,4 @@
-"""Latency, throughput, a soak with a version swap, and the loss of a replica, all on loopback.
+"""Throughput, a soak with a version swap, and the loss of a replica, all on loopback.
 
     python benchmarks/serving.py PROSE_FILE [--system NAME] [--soak-seconds 300] [--only PART]
 
@@ -8,102 +8,24 @@ server each see the sentences once before they are timed; neither keeps answers.
 
 import argparse
 import contextlib
-import http.client
-import json
-import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import urlencode
 
-import grpc
-from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
+from servers import Client, Server, serving
+from texts import read_sentences
 
 from tfgec import Corrector, Settings, systems
-from tfgec.text.files import read_text
-from tfgec.text.sentences import split_sentences
-from tfgec.text.tokens import tokenize
 
-Client = Callable[[str], object]
-
-TFGEC = [sys.executable, "-m", "tfgec"]
-PARTS = ("latency", "throughput", "soak", "replicas")
+PARTS = ("throughput", "soak", "replicas")
 MOST_REQUESTS_A_CLIENT = 100_000
-TIMEOUT = 60
-
-
-class Server:
-    """A `tfgec serve` process. Each of its client methods opens a connection of its own."""
-
-    def __init__(self, process: subprocess.Popen[str]) -> None:
-        self.process = process
-        log = ""
-        for line in process.stderr or ():
-            log += line
-            if found := re.search(r"gRPC is on (\S+).*http://(\S+)/ ", log, re.DOTALL):
-                self.grpc_address, self.http_address = found.groups()
-                return
-        raise SystemExit(log)
-
-    def grpc(self) -> Client:
-        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
-        channel = grpc.insecure_channel(self.grpc_address, options)
-        stub = prediction_service_pb2_grpc.PredictionServiceStub(channel)
-
-        def correct(text: str) -> object:
-            shape = {"dim": [{"size": 1}]}
-            tensor = {"dtype": "DT_STRING", "tensor_shape": shape, "string_val": [text.encode()]}
-            ask = predict_pb2.PredictRequest(model_spec={"name": "tfgec"}, inputs={"text": tensor})
-            return stub.Predict(ask, TIMEOUT).outputs["corrected"].string_val[0].decode()
-
-        return correct
-
-    def rest(self) -> Client:
-        send = self._connect("POST", "/v1/models/tfgec:predict")
-        return lambda text: json.loads(send(json.dumps({"instances": [text]})))["predictions"][0][
-            "corrected"
-        ]
-
-    def languagetool(self) -> Client:
-        send = self._connect("POST", "/v2/check")
-        return lambda text: json.loads(send(urlencode({"language": "en", "text": text})))
-
-    def metric(self, name: str) -> float:
-        page = self._connect("GET", "/metrics")("")
-        found = re.search(rf"^{re.escape(name)} (\S+)", page, re.MULTILINE)
-        return float(found[1]) if found else 0.0
-
-    def _connect(self, method: str, path: str) -> Callable[[str], str]:
-        connection = http.client.HTTPConnection(self.http_address, timeout=TIMEOUT)
-
-        def send(body: str) -> str:
-            connection.request(method, path, body.encode())
-            reply = connection.getresponse()
-            text = reply.read().decode()
-            if reply.status != 200:
-                raise RuntimeError(text)
-            return text
-
-        return send
-
-
-@contextlib.contextmanager
-def serving(models: Path, name: str) -> Iterator[Server]:
-    flags = ["--models", str(models), "--system", name, "--grpc-port", "0", "--http-port", "0"]
-    command = [*TFGEC, "serve", *flags]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=models) as process:
-        try:
-            yield Server(process)
-        finally:
-            process.kill()
 
 
 @contextlib.contextmanager
@@ -137,25 +59,6 @@ def tally(outcomes: Counter[str]) -> str:
     return ", ".join(f"{outcomes[kind]:,} {kind}" for kind in ("right", "wrong", "failed"))
 
 
-def latency(server: Server, library: Corrector, sentences: Sequence[str]) -> None:
-    clients = {
-        "library": library.correct,
-        "gRPC": server.grpc(),
-        "REST": server.rest(),
-        "LanguageTool API": server.languagetool(),
-    }
-    words = statistics.median(len(sentence.split()) for sentence in sentences)
-    print(f"One sentence at a time ({len(sentences):,}, median {words:.0f} words)")
-    for name, client in clients.items():
-        times = []
-        for sentence in sentences:
-            start = time.perf_counter()
-            client(sentence)
-            times.append(1000 * (time.perf_counter() - start))
-        p50, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-        print(f"  {name:18} p50 {p50:5.1f} ms   p95 {p95:5.1f} ms")
-
-
 def words_a_second(clients: Sequence[Client], texts: Sequence[str]) -> float:
     def work(number: int) -> None:
         for text in texts[number :: len(clients)]:
@@ -168,16 +71,19 @@ def words_a_second(clients: Sequence[Client], texts: Sequence[str]) -> float:
 
 
 def throughput(server: Server, library: Corrector, sentences: Sequence[str]) -> None:
-    for size in 20, 1, len(sentences):
+    for size in 20, 1:
         texts = [" ".join(sentences[at : at + size]) for at in range(0, len(sentences), size)]
         start = time.perf_counter()
         words = sum(len(result.text.split()) for result in library.pipe(texts))
         base = words / (time.perf_counter() - start)
-        print(f"Throughput, {size} sentence(s) a request, {min(8, len(texts))} client(s)")
+        print(f"Throughput, {size} sentence(s) a request, 8 clients")
         print(f"  {'library (pipe)':18} {base:7,.0f} words/s")
         for name, connect in ("gRPC", server.grpc), ("REST", server.rest):
             rate = words_a_second([connect() for _ in range(8)], texts)
-            print(f"  {name:18} {rate:7,.0f} words/s  {rate / base:4.0%}")
+            an_hour = 3600 * rate * len(sentences) / words
+            print(
+                f"  {name:18} {rate:7,.0f} words/s {rate / base:4.0%}, {an_hour:,.0f} sentences/h"
+            )
 
 
 def soak(server: Server, base: Path, answers: dict[str, str], seconds: float) -> None:
@@ -210,16 +116,6 @@ def replicas(server: Server, base: Path, sentences: Sequence[str], seconds: floa
     )
 
 
-def read_sentences(path: Path, count: int) -> list[str]:
-    sentences: dict[str, None] = {}
-    for line in read_text(path).split("\n"):
-        for tokens in split_sentences(tokenize(line)):
-            sentences[line[tokens[0].start : tokens[-1].end]] = None
-        if len(sentences) >= count:
-            break
-    return list(sentences)[:count]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("prose", type=Path, help="a paragraph or a sentence a line")
@@ -229,18 +125,16 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, action="append")
     args = parser.parse_args()
     parts = args.only or PARTS
-    sentences = read_sentences(args.prose, args.sentences)
+    sentences = read_sentences(args.prose)[: args.sentences]
     library = Corrector(args.system, settings=Settings())
     answers = {result.text: result.corrected for result in library.pipe(sentences)}
 
     with tempfile.TemporaryDirectory() as models:
-        export = [*TFGEC, "export", "--system", args.system, "--out", models]
+        export = [sys.executable, "-m", "tfgec", "export", "--system", args.system, "--out", models]
         base = Path(subprocess.check_output(export, text=True).strip()).parent
         with serving(base.parent, base.name) as server:
             # The library has seen these sentences, so the server gets the same warm-up.
             words_a_second([server.grpc(), server.rest()], sentences)
-            if "latency" in parts:
-                latency(server, library, sentences[:1000])
             if "throughput" in parts:
                 throughput(server, library, sentences)
             if "soak" in parts:
