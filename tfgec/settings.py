@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tfgec.corpora.decoding import read_one_of_set
 from tfgec.errors import TfgecError
 from tfgec.messages import TITLES, category
+from tfgec.text.files import read_one_of_set
 from tfgec.text.tokens import tokenize
 
 _KEYS = ("dictionary", "ignore")

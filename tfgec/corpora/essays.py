@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tfgec.edits import Words
+from tfgec.edits import Pair, Words
 from tfgec.errors import TfgecError
 from tfgec.text.files import read_text
 from tfgec.text.sentences import split_sentences
@@ -35,12 +35,12 @@ class _Change(NamedTuple):
     new_end: int
 
 
-def read_essays(path: str | Path) -> list[tuple[Words, Words]]:
+def read_essays(path: str | Path) -> list[Pair]:
     """Give tokenised (source, corrected) pairs, once for each annotator."""
     return [pair for _, pairs in read_essays_by_writer(path) for pair in pairs]
 
 
-def read_essays_by_writer(path: str | Path) -> list[tuple[str, list[tuple[Words, Words]]]]:
+def read_essays_by_writer(path: str | Path) -> list[tuple[str, list[Pair]]]:
     """Give each essay's writer and pairs. An essay that names no writer counts as a new one's."""
     essays = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
@@ -59,7 +59,7 @@ def read_essays_by_writer(path: str | Path) -> list[tuple[str, list[tuple[Words,
     return essays
 
 
-def sentence_pairs(text: str, edits: Sequence[CharacterEdit]) -> Iterator[tuple[Words, Words]]:
+def sentence_pairs(text: str, edits: Sequence[CharacterEdit]) -> Iterator[Pair]:
     """Cut an essay and its correction wherever both end a sentence.
 
     So sentences that an edit joins, splits or runs across stay in one pair. A sentence whose only

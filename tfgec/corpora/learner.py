@@ -10,7 +10,7 @@ from tfgec.corpora.essays import read_essays
 from tfgec.corpora.m2 import read_m2
 from tfgec.corpora.parallel import attach_clitics, read_parallel
 from tfgec.downloads import cached, download
-from tfgec.edits import Words
+from tfgec.edits import Pair, Words
 from tfgec.errors import TfgecError
 from tfgec.text.tokens import tokenize
 
@@ -65,7 +65,7 @@ CORPORA = {
 }
 
 
-def read_pairs(name_or_path: str | Path, encoding: str | None = None) -> list[tuple[Words, Words]]:
+def read_pairs(name_or_path: str | Path, encoding: str | None = None) -> list[Pair]:
     """Give tokenised (source, corrected) pairs, one for each annotator of each sentence.
 
     Takes a name in `CORPORA`, an M2 file, essays as JSON, or parallel text.
@@ -94,7 +94,7 @@ def _words(sentence: str) -> Words:
     return tuple(token.word for token in tokenize(attach_clitics(sentence)))
 
 
-def _read_file(path: Path, encoding: str | None) -> list[tuple[Words, Words]]:
+def _read_file(path: Path, encoding: str | None) -> list[Pair]:
     if file_kind(path) == ".m2":
         pairs = [
             (gold.words, target) for gold in read_m2(path, encoding) for target in gold.references()

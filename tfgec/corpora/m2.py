@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tfgec.corpora.decoding import read_one_of_set
 from tfgec.edits import TokenEdit, Words, apply_token_edits
 from tfgec.errors import TfgecError
+from tfgec.text.files import read_one_of_set
 
 # Errors that were marked but not corrected: ERRANT's "unknown" and NUCLE's "unclear meaning".
 _UNCORRECTED = frozenset({"UNK", "Um"})

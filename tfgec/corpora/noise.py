@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from tfgec.edits import Words
+from tfgec.edits import Pair, Words
 from tfgec.english import operations as op
 from tfgec.english.lexicon import Lexicon
 from tfgec.english.steps import Step, StepFinder
@@ -49,7 +49,7 @@ class _Habits:
 class ErrorModel:
     """Learns the steps that lead from corrected sentences back to what learners wrote."""
 
-    def __init__(self, pairs: Iterable[tuple[Words, Words]], lexicon: Lexicon) -> None:
+    def __init__(self, pairs: Iterable[Pair], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._changes, self._extras = _Habits(), _Habits()
         self._kind = lru_cache(maxsize=200_000)(self._find_kind)

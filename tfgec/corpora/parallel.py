@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from tfgec.corpora.decoding import read_one_of_set
 from tfgec.errors import TfgecError
+from tfgec.text.files import read_one_of_set
+from tfgec.text.tokens import CLITIC_PATTERN
 
 # A source sentence, then one or more corrections of it.
 Row = tuple[str, ...]
@@ -18,7 +19,7 @@ _COLUMN_NAME = re.compile(
     rf"{_SOURCE_NAMES}|id|(?:target|tgt|trg|output|correct(?:ed|ion)?|ref(?:erence)?)[ _]?\d*",
     re.IGNORECASE,
 )
-_LOOSE_CLITIC = re.compile(r"(?<=\w) (?=(?:n['’]t|['’](?:s|re|ve|ll|d|m))(?!\S))", re.IGNORECASE)
+_LOOSE_CLITIC = re.compile(rf"(?<=\w) (?={CLITIC_PATTERN}(?!\S))", re.IGNORECASE)
 
 
 def attach_clitics(sentence: str) -> str:

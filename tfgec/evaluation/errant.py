@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tfgec.corpora.m2 import GoldEdit, GoldSentence
-from tfgec.edits import TokenEdit, Words, align
+from tfgec.edits import Pair, TokenEdit, Words, align
 from tfgec.errors import TfgecError
 from tfgec.evaluation.scores import Comparison, Counts, Outputs, Scores, pair_up, tally
 from tfgec.spacy_model import load_english
@@ -24,9 +24,9 @@ class ErrantAnnotator:
 
     def __init__(self) -> None:
         self._sources: dict[Words, Doc] = {}
-        self._edits: dict[tuple[Words, Words], list[TokenEdit]] = {}
+        self._edits: dict[Pair, list[TokenEdit]] = {}
 
-    def annotate(self, pairs: Sequence[tuple[Words, Words]]) -> list[list[TokenEdit]]:
+    def annotate(self, pairs: Sequence[Pair]) -> list[list[TokenEdit]]:
         """Give the edits of each (source, corrected) pair, as `errant_parallel` does."""
         changed = (pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1])
         new = [pair for pair in changed if pair not in self._edits]
@@ -42,7 +42,7 @@ class ErrantAnnotator:
 
         return errant.load("en", load_english(exclude=["ner"]))
 
-    def _annotate_batch(self, pairs: Sequence[tuple[Words, Words]]) -> None:
+    def _annotate_batch(self, pairs: Sequence[Pair]) -> None:
         sources = list(dict.fromkeys(source for source, _ in pairs if source not in self._sources))
         self._sources.update(zip(sources, self._parse(sources), strict=True))
         for pair, corrected in zip(pairs, self._parse([words for _, words in pairs]), strict=True):

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tfgec.corpora.decoding import read_one_of_set
 from tfgec.corpora.learner import file_kind, locate
 from tfgec.corpora.m2 import GoldEdit, GoldSentence, read_m2
 from tfgec.corpora.parallel import Row, attach_clitics, read_aligned, read_parallel, source_of
@@ -11,6 +10,7 @@ from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.evaluation.errant import MAX_TOKENS, ErrantAnnotator
 from tfgec.evaluation.scores import pair_up
+from tfgec.text.files import read_one_of_set
 from tfgec.text.tokens import tokenize
 
 Splitter = Callable[[str], Sequence[str]]

@@ -9,15 +9,15 @@ from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
-from tfgec.corpora.decoding import read_one_of_set
 from tfgec.corpora.m2 import GoldSentence
 from tfgec.edits import Words
 from tfgec.errors import TfgecError
 from tfgec.evaluation.gold import Splitter
-from tfgec.text.tokens import plain_form
+from tfgec.text.files import read_one_of_set
+from tfgec.text.tokens import CLITIC_PATTERN, plain_form
 
 # The tokens that plain text attaches to the word before them.
-_ATTACHED = (re.compile(r"[.,;:!?]"), re.compile(r"n['’]t|['’](?:s|re|ve|ll|d|m)", re.IGNORECASE))
+_ATTACHED = (re.compile(r"[.,;:!?]"), re.compile(CLITIC_PATTERN, re.IGNORECASE))
 _CLOSED_UP = re.compile(r"[^\W\d_]{4}[.,!?]$")
 
 

@@ -6,10 +6,9 @@ from tfgec.english.lexicon import Lexicon
 from tfgec.english.operations import capitalise, is_punctuation, match_case
 from tfgec.english.word_classes import AUXILIARIES
 from tfgec.tagger.draft import Change, Draft
+from tfgec.text.tokens import BEFORE_NOT, WITHOUT_NOT
 
 SENTENCE_ENDS = frozenset(".?!")
-_BEFORE_NOT = {"can": "ca", "will": "wo", "shall": "sha"}
-_WHOLE_WORDS = {stem: word for word, stem in _BEFORE_NOT.items()}
 _NO_CONTRACTION = frozenset({"am", "'m", "may", "'re", "'ve", "'ll", "'d", "'s"})
 
 
@@ -50,7 +49,7 @@ def _before(words: Sequence[str], index: int, lexicon: Lexicon) -> str:
     if is_article(words, index):
         article = lexicon.article(following) or plain
         return capitalise(article) if word[0] == "A" else article
-    stems = _BEFORE_NOT if following.lower() == "n't" else _WHOLE_WORDS
+    stems = BEFORE_NOT if following.lower() == "n't" else WITHOUT_NOT
     return match_case(stems[plain], word) if plain in stems else ""
 
 

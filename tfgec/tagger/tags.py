@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rapidfuzz.distance import OSA
 
-from tfgec.edits import Words
+from tfgec.edits import Pair
 from tfgec.english import operations as op
 from tfgec.english.lexicon import Lexicon
 from tfgec.english.spelling import reach
@@ -46,7 +46,7 @@ class Tags:
     @classmethod
     def collect(
         cls,
-        pairs: Iterable[tuple[Words, Words]],
+        pairs: Iterable[Pair],
         lexicon: Lexicon,
         operations: int,
         insertions: int,

@@ -28,6 +28,17 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
     return text.removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def read_one_of_set(path: str | Path, encoding: str | None) -> str:
+    """Read one of several files that different programs may have saved.
+
+    `encoding` is only for those that are not Unicode, as it would garble the others.
+    """
+    try:
+        return read_text(path)
+    except EncodingError:
+        return read_text(path, encoding)
+
+
 def read_bytes(path: str | Path) -> bytes:
     """Read a file, unpacking it if its name ends in `.gz`."""
     try:

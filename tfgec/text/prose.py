@@ -7,8 +7,6 @@ from typing import NamedTuple
 from tfgec.text.document import SWITCH, Block, Document, ProseBuilder, Segment, find_switches
 from tfgec.text.language import FUNCTION_WORDS
 
-__all__ = ["Document", "Piece", "annotated", "plain", "tokenized"]
-
 _LINE = re.compile(r"([^\r\n\f\v\x85\u2028\u2029]*)(\r\n|.|\Z)", re.DOTALL)
 _MARKER = re.compile(r"\s*(?:[-*+•◦‣▪–]|#{1,6}|>[> ]{0,9}|\(?(?:\d{1,3}|[a-z])[.)])\s+")
 _RULE = re.compile(r"[\s=~*_#+|-]*|\s*<!--.*-->\s*")

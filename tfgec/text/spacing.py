@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tfgec.edits import TokenEdit
 from tfgec.text.style import Style
-from tfgec.text.tokens import CLITICS, OPAQUE, Token
+from tfgec.text.tokens import BEFORE_NOT, CLITICS, OPAQUE, WITHOUT_NOT, Token
 
 LINE_BREAK = re.compile(r"[\r\n\f\v\x85\u2028\u2029]")
 _RUN_ON = re.compile(r"(?<=\w[.!?])\w")
@@ -14,8 +14,6 @@ _MARKER = re.compile(r"[-+*#>=|]+")
 _CLOSING = frozenset({*",.;:!?)]}%»", "...", "…"}) | CLITICS
 _OPENING = frozenset("([{$£€«")
 _QUOTES = {'"': "“”", "'": "‘’"}
-_BEFORE_NOT = {"can": "ca", "will": "wo", "shall": "sha"}
-_WITHOUT_NOT = {short: full for full, short in _BEFORE_NOT.items()}
 _TAKES_NOT = re.compile(
     "do|does|did|is|are|was|were|has|have|had|[cw]ould|should|must|might|need|ca|wo|sha|ai"
 )
@@ -147,7 +145,7 @@ def _mend_negation(replacement: Sequence[str]) -> list[str]:
     words = list(replacement)
     for index, word in enumerate(words):
         negated = words[index + 1 : index + 2] == ["n't"]
-        form = (_BEFORE_NOT if negated else _WITHOUT_NOT).get(word.lower())
+        form = (BEFORE_NOT if negated else WITHOUT_NOT).get(word.lower())
         if form:
             words[index] = word[0] + form[1:]
         if negated and not _TAKES_NOT.fullmatch(words[index].lower()):

@@ -9,6 +9,10 @@ import regex
 # What a model sees in place of code, an address or anything else that is not a word.
 OPAQUE = "\ufffc"
 CLITICS = frozenset({"n't", "'s", "'re", "'ve", "'ll", "'d", "'m"})
+CLITIC_PATTERN = r"(?:n['’]t|['’](?:s|re|ve|ll|d|m))"
+# "can't" is the tokens "ca" and "n't".
+BEFORE_NOT = {"can": "ca", "will": "wo", "shall": "sha"}
+WITHOUT_NOT = {stem: word for word, stem in BEFORE_NOT.items()}
 
 _ABBREVIATIONS = (
     "Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Corp|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Figs?|Vol"
@@ -54,7 +58,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
-_CLITIC = regex.compile(r"(?r)(?<=\w)(?:n['’]t|['’](?:s|re|ve|ll|d|m))", regex.IGNORECASE)
+_CLITIC = regex.compile(rf"(?r)(?<=\w){CLITIC_PATTERN}", regex.IGNORECASE)
 _BETWEEN_SPACES = regex.compile(r"\S+")
 _PLAIN_FORMS = str.maketrans("‘’“”‐‑", "''\"\"--", "\xad\u200b\u200c\u2060")
 

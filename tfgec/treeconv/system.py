@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tfgec.edits import TokenEdit
+from tfgec.english.operations import match_case
 from tfgec.runtime import store
 from tfgec.runtime.predictor import Predictor
 from tfgec.system import Sentence
@@ -84,10 +85,7 @@ def written_in(trees: Sequence[Tree]) -> Integers:
 
 
 def _cased(preposition: int, written: str) -> str:
-    word = PREPOSITIONS[preposition]
-    if written.isupper():
-        return word.upper()
-    return word.capitalize() if written[0].isupper() else word
+    return match_case(PREPOSITIONS[preposition], written)
 
 
 def _apart(edits: Sequence[TokenEdit]) -> Iterator[TokenEdit]:
