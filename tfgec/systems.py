@@ -14,7 +14,7 @@ from tfgec.system import System
 
 
 def default_system() -> str:
-    return "fast" if "fast" in store.releases() else "treeconv"
+    return "fast"
 
 
 def load_system(name_or_dir: str | Path | None = None, server: str | None = None) -> System:

@@ -35,9 +35,10 @@ def test_an_unknown_system_is_explained(name):
 
 
 def test_versions_are_in_numeric_order(tmp_path):
-    for name in "10", "9", "release", ".partial-1":
+    for name in "10", "9", "007", "release", ".partial-1":
         (tmp_path / name).mkdir()
-    assert store.versions(tmp_path) == [9, 10]
+    found = [(number, path.name) for number, path in store.versions(tmp_path).items()]
+    assert found == [(7, "007"), (9, "9"), (10, "10")]
 
 
 def test_only_assets_name_the_ids_signature(tmp_path):

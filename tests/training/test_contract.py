@@ -14,7 +14,7 @@ from tfgec.registry import MODELS, WITHOUT_NETWORK
 from tfgec.runtime import store
 from tfgec.runtime.onnx_predictor import OnnxPredictor
 from tfgec.runtime.saved_model_predictor import SavedModelPredictor
-from tfgec.training.export import WARM_UP, StoredModel
+from tfgec.training.export import StoredModel
 
 
 @pytest.fixture(scope="module", params=[model for model in MODELS if model not in WITHOUT_NETWORK])
@@ -60,7 +60,7 @@ def test_both_signatures_answer_their_warm_up_requests_as_keras_does(stored, exp
     pytest.importorskip("tensorflow_text")
     folder = stored.folder / "saved_model"
     signatures = set()
-    for record in tf.data.TFRecordDataset(str(folder / WARM_UP)):
+    for record in tf.data.TFRecordDataset(str(folder / store.WARM_UP)):
         request = prediction_log_pb2.PredictionLog.FromString(record.numpy()).predict_log.request
         inputs = {name: tf.make_ndarray(tensor) for name, tensor in request.inputs.items()}
         signature = request.model_spec.signature_name

@@ -54,7 +54,7 @@ def test_exporting_again_does_not_displace_a_published_version(toy_run, tmp_path
     assert main(export) == 0
     assert publish(toy_run / "saved_model", tmp_path) == tmp_path / "toy/2"
     assert main(export) == 0
-    assert store.versions(tmp_path / "toy") == [1, 2]
+    assert list(store.versions(tmp_path / "toy")) == [1, 2]
 
     config = model_server_config_pb2.ModelServerConfig()
     text_format.Parse((tmp_path / "models.config").read_text(), config)

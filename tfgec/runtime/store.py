@@ -21,6 +21,7 @@ CARD = "README.md"
 WEIGHTS = "weights.safetensors"
 ONNX = "model.onnx"
 SAVED_MODEL = "saved_model.pb"
+WARM_UP = "assets.extra/tf_serving_warmup_requests"
 TEXT_SIGNATURE = "serving_default"
 
 _NOT_ASSETS = {MANIFEST, CARD, WEIGHTS, ONNX, SAVED_MODEL, "fingerprint.pb"}
@@ -89,9 +90,9 @@ def find_model(name_or_dir: str | Path) -> Path:
     )
 
 
-def versions(base: Path) -> list[int]:
-    """The exported versions under `saved_models/NAME`, oldest first."""
-    return sorted(int(path.name) for path in base.glob("*") if path.name.isdecimal())
+def versions(base: Path) -> dict[int, Path]:
+    """The exported versions under `saved_models/NAME`, oldest first. `007` is version 7."""
+    return dict(sorted((int(path.name), path) for path in base.glob("*") if path.name.isdecimal()))
 
 
 def assets(folder: Path) -> list[Path]:

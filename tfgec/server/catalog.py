@@ -17,6 +17,7 @@ from tfgec.server.network import Network
 from tfgec.server.refusals import Invalid, NotFound
 from tfgec.server.servable import Servable
 from tfgec.server.text_model import TextModel
+from tfgec.training.settings import stored_recipe
 
 logger = logging.getLogger(__name__)
 
@@ -127,8 +128,7 @@ class Catalog:
         return Network(systems.saved_model_folder(folder) if is_default else folder)
 
     def _exported(self, name: str) -> dict[int, Path]:
-        base = self._root / name
-        return {} if name == self._fixed else {n: base / str(n) for n in store.versions(base)}
+        return {} if name == self._fixed else store.versions(self._root / name)
 
     def _folders(self, name: str) -> dict[int, Path]:
         return self._exported(name) or ({1: self._defaults[name]} if name in self._defaults else {})
@@ -137,10 +137,6 @@ class Catalog:
         return {(m.name, version.folder) for m in self.models() for version in m.loaded.values()}
 
 
-def _fetches_base(folder: Path) -> bool:
-    if (folder / store.ONNX).exists():
-        return False
-    from tfgec.training.settings import make_recipe  # a recipe loads Keras, which is slow
-
-    manifest = store.read_manifest(folder)
-    return make_recipe(manifest.model, manifest.settings).fetches_base
+def _fetches_base(release: Path) -> bool:
+    # A release with an ONNX file holds all its weights, which spares loading Keras to ask.
+    return not (release / store.ONNX).exists() and stored_recipe(release).fetches_base

@@ -88,9 +88,8 @@ class Model(Generic[S]):
             return None
         try:
             version = Version(number, folder, self._load(folder))
-        except (
-            Exception
-        ) as error:  # A damaged file can raise anything, and must not end the server.
+        except Exception as error:
+            # A damaged file can raise anything, and must not end the server.
             message = str(error).strip().partition("\n")[0] or type(error).__name__
             if not last or last.message != message:
                 logger.error("Cannot load %s version %d: %s", self.name, number, message)

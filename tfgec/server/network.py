@@ -19,8 +19,6 @@ from tfgec.server.workers import Job
 # Sentences times their length. A call cannot be interrupted, so this bounds its time and memory.
 MAX_POSITIONS = 2**15
 
-_WARM_UP = "assets.extra/tf_serving_warmup_requests"
-
 
 class Network:
     """Loads a SavedModel and replays its warm-up requests, so one that cannot run fails here."""
@@ -38,8 +36,8 @@ class Network:
             for name, signature in meta_graph.signature_def.items()
             if not name.startswith("__")
         }
-        if (folder / _WARM_UP).exists():
-            for record in tf.compat.v1.io.tf_record_iterator(str(folder / _WARM_UP)):
+        if (folder / store.WARM_UP).exists():
+            for record in tf.compat.v1.io.tf_record_iterator(str(folder / store.WARM_UP)):
                 request = PredictionLog.FromString(record).predict_log.request
                 name = request.model_spec.signature_name or store.TEXT_SIGNATURE
                 signature = find_signature(self, name)

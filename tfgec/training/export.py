@@ -20,7 +20,7 @@ from tfgec.runtime import store
 from tfgec.runtime.onnx_predictor import OnnxPredictor
 from tfgec.runtime.predictor import Arrays
 from tfgec.training import onnx_graph, onnx_weights, runs
-from tfgec.training.settings import make_recipe
+from tfgec.training.settings import stored_recipe
 from tfgec.training.weights import (
     Precision,
     assign_by_path,
@@ -28,8 +28,6 @@ from tfgec.training.weights import (
     values_by_path,
     write_weights,
 )
-
-WARM_UP = "assets.extra/tf_serving_warmup_requests"
 
 
 def stored_values(folder: Path) -> dict[str, NDArray[Any]]:
@@ -47,7 +45,7 @@ class StoredModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = store.read_manifest(folder)
-        self.recipe = make_recipe(self.manifest.model, self.manifest.settings)
+        self.recipe = stored_recipe(folder)
         values = stored_values(folder)
         self.model: keras.Model = self.recipe.build(folder)
         assign_by_path(self.recipe.stored_weights(self.model), values)
@@ -73,7 +71,7 @@ class StoredModel:
             print("Without tensorflow-text, the SavedModel takes only ids.", file=sys.stderr)
         with staged(target) as draft:
             tf.saved_model.save(root, str(draft), signatures)
-            _write_warm_up(draft / WARM_UP, self.manifest.name, requests)
+            _write_warm_up(draft / store.WARM_UP, self.manifest.name, requests)
             runs.copy_files(store.model_files(self.folder), draft)
 
     def write_onnx(self, target: Path) -> None:

@@ -12,7 +12,7 @@ from tfgec.downloads import staged
 from tfgec.registry import WITHOUT_NETWORK
 from tfgec.runtime import store
 from tfgec.training.export import StoredModel
-from tfgec.training.settings import make_recipe
+from tfgec.training.settings import stored_recipe
 
 MODEL_CONFIG = "models.config"
 # Where the files under serving/ mount the base path in the server's container.
@@ -38,9 +38,9 @@ def export_version(folder: Path, root: Path) -> Path:
     """
     base = root / store.read_manifest(folder).name
     source = store.content_digest(folder)
-    for number in store.versions(base):
-        if store.content_digest(base / str(number)) == source:
-            return base / str(number)
+    for version in store.versions(base).values():
+        if store.content_digest(version) == source:
+            return version
     with tempfile.TemporaryDirectory(prefix="tfgec-") as scratch:
         saved_model = Path(scratch, "saved_model")
         StoredModel(folder).write_saved_model(saved_model)
@@ -51,10 +51,9 @@ def offline_releases() -> dict[str, Path]:
     """The released networks that can be exported with no download. It tells of the others."""
     offline = {}
     for name, folder in store.releases().items():
-        manifest = store.read_manifest(folder)
-        if manifest.model in WITHOUT_NETWORK:
+        if store.read_manifest(folder).model in WITHOUT_NETWORK:
             continue
-        if make_recipe(manifest.model, manifest.settings).fetches_base:
+        if stored_recipe(folder).fetches_base:
             print(f"{name} needs a download: export it with --system {name}", file=sys.stderr)
         else:
             offline[name] = folder

@@ -13,6 +13,7 @@ import pydantic
 
 from tfgec.errors import TfgecError
 from tfgec.registry import recipe_class
+from tfgec.runtime import store
 from tfgec.text.files import read_text
 from tfgec.training.recipe import Recipe, Settings
 
@@ -23,6 +24,12 @@ def choose_settings(
     """The settings of a new run: its config or the model's default one, and then `--set`."""
     base = read_config(model, config) if config else recipe_class(model).default_settings(data)
     return make_settings(model, assign(model, base, assignments))
+
+
+def stored_recipe(folder: Path) -> Recipe:
+    """The recipe that a model folder was trained with."""
+    manifest = store.read_manifest(folder)
+    return make_recipe(manifest.model, manifest.settings)
 
 
 def make_recipe(model: str, settings: Mapping[str, Any]) -> Recipe:
