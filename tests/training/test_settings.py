@@ -43,3 +43,21 @@ def test_one_member_of_a_group_can_be_set(config):
 def test_a_wrong_member_or_number_is_refused(assignment):
     with pytest.raises(TfgecError, match=assignment.partition("=")[0]):
         choose_settings("tagger", "tiny", [assignment], [])
+
+
+@pytest.mark.parametrize(
+    ("model", "assignment"),
+    [
+        ("tagger", "heads=0"),
+        ("tagger", "mix.noisy=1.5"),
+        ("tagger", "mix.remade=0.9"),
+        ("tagger", "weight_decay=-1"),
+        ("baseline", "length=8"),
+        ("treeconv", "length=257"),
+        ("treeconv", "batch_size=0"),
+        ("treeconv", "learning_rate=0"),
+    ],
+)
+def test_a_number_out_of_range_is_refused(model, assignment):
+    with pytest.raises(TfgecError, match=assignment.partition("=")[0]):
+        choose_settings(model, "tiny", [assignment], [])

@@ -4,11 +4,16 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
+
+from pydantic import Field
 
 from tfgec.corpora.noise import ErrorModel
 from tfgec.edits import Pair, Words
 from tfgec.english.lexicon import Lexicon
 from tfgec.tagger.variations import Splicer, partly_corrected, split_hyphens, vary
+
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 @dataclass(frozen=True)
@@ -25,12 +30,12 @@ class Mix:
         finish: the last part of the run, in which the first corpus is the only learner text.
     """
 
-    learner: float
-    remade: float
-    noisy: float
+    learner: Share
+    remade: Share
+    noisy: Share
     noise_level: float
-    spliced: float = 0.0
-    finish: float = 0.0
+    spliced: Share = 0.0
+    finish: Share = 0.0
 
 
 class Examples:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import keras
 import numpy as np
 import tensorflow as tf
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from tfgec.english.operations import GENERAL_OPERATIONS
 from tfgec.errors import TfgecError
@@ -22,12 +23,6 @@ from tfgec.tagger.tags import Tags
 from tfgec.tagger.task import TaggerTask
 from tfgec.training.recipe import Recipe, Task, Tensors
 
-_LEAST = {
-    **dict.fromkeys(("layers", "width", "heads", "inner", "rows", "teacher_width"), 1),
-    **dict.fromkeys(("rank", "max_sentences", "head_rate", "imitation"), 0),
-    "max_operations": len(GENERAL_OPERATIONS),
-    "max_insertions": CHOICES,
-}
 _MIX = Mix(learner=0.5, remade=0.1, noisy=0.4, noise_level=0.8)
 _EXAMPLES = ("She have a dog .", "They do n't knows the café 's owner .")
 
@@ -70,36 +65,31 @@ class TaggerRecipe(Recipe):
     screen: str = ""
     pieces: str = ROBERTA
     lexicon: str = ""
-    layers: int = 4
-    width: int = 256
-    heads: int = 4
-    inner: int = 1024
-    rank: int = 0
-    dropout: float = 0.0
+    layers: PositiveInt = 4
+    width: PositiveInt = 256
+    heads: PositiveInt = 4
+    inner: PositiveInt = 1024
+    rank: NonNegativeInt = 0
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.0
     freeze_embeddings: bool = False
-    max_operations: int = 1000
-    max_insertions: int = 320
+    max_operations: Annotated[int, Field(ge=len(GENERAL_OPERATIONS))] = 1000
+    max_insertions: Annotated[int, Field(ge=CHOICES)] = 320
     prose: tuple[str, ...] = ()
-    max_sentences: int = 0
+    max_sentences: NonNegativeInt = 0
     held_out: str = ""
     mix: Mix = _MIX
-    rows: int = 8
-    head_rate: float = 1.0
-    imitation: float = 0.3
-    teacher_width: int = 768
+    rows: PositiveInt = 8
+    head_rate: NonNegativeFloat = 1.0
+    imitation: NonNegativeFloat = 0.3
+    teacher_width: PositiveInt = 768
     weight_decay: float = 0.01
     clip_norm: float = 1.0
     quantize: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name, least in _LEAST.items():
-            if not getattr(self, name) >= least:
-                raise TfgecError(f"the setting {name} must be {least} or more")
-        mix = self.mix
-        shares = mix.learner, mix.remade, mix.learner + mix.remade, mix.noisy, mix.spliced
-        if not all(0 <= share <= 1 for share in (*shares, mix.finish)) or not 0 <= self.dropout < 1:
-            raise TfgecError("dropout and the shares in mix must be between 0 and 1")
+        if self.mix.learner + self.mix.remade > 1:
+            raise TfgecError("the settings mix.learner and mix.remade must add up to 1 at most")
         if self.width % self.heads:
             raise TfgecError("the setting width must be a multiple of heads")
         if self.rank and not self.base:

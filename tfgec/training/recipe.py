@@ -129,6 +129,7 @@ class Recipe(Settings, ABC):
     quantize: bool = False
 
     def __post_init__(self) -> None:
+        # A constrained type would be lost when a subclass declares the field with a new default.
         for name in "learning_rate", "validations":
             if not getattr(self, name) > 0:
                 raise TfgecError(f"the setting {name} must be above 0")

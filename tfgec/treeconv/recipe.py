@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import keras
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from tfgec.corpora.prose import SAMPLE
 from tfgec.errors import TfgecError
@@ -44,22 +45,7 @@ _EXAMPLE = Tree(
     heads=(1, 1, 1, 4, 7, 4, 7, 2, 1),
     slots=(2,),
 )
-_LIMITS = {
-    "examples": (0, math.inf),
-    "validation_examples": (1, math.inf),
-    "held_out": (0.01, 0.99),
-    "epochs": (1, math.inf),
-    "batch_size": (1, math.inf),
-    "length": (2 * ALWAYS_KEPT + 1, 256),
-    "vocabulary": (1, math.inf),
-    "vector_width": (1, math.inf),
-    "learnt_words": (len(RESERVED), math.inf),
-    "learnt_width": (0, math.inf),
-    "tag_width": (1, math.inf),
-    "depth": (0, math.inf),
-    "hidden_width": (2, math.inf),
-    "dropout": (0, 0.99),
-}
+Length = Annotated[int, Field(gt=2 * ALWAYS_KEPT, le=256)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,26 +70,19 @@ class BaselineRecipe(Recipe):
     more_data: ClassVar[str] = "--data PROSE.txt TREEBANK.conllu"
 
     learning_rate: float = 0.005
-    epochs: int = 4
-    batch_size: int = 64
-    examples: int = 0
-    validation_examples: int = 20_000
-    held_out: float = 0.1
-    length: int = 100
+    epochs: PositiveInt = 4
+    batch_size: PositiveInt = 64
+    examples: NonNegativeInt = 0
+    validation_examples: PositiveInt = 20_000
+    held_out: Annotated[float, Field(ge=0.01, le=0.99)] = 0.1
+    length: Length = 100
     start_from: str = ""
     vectors: str = ""
-    vocabulary: int = 50_000
-    vector_width: int = 50
-    learnt_words: int = 20_000
-    learnt_width: int = 0
-    tag_width: int = 4
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for name, (least, most) in _LIMITS.items():
-            if not least <= getattr(self, name, least) <= most:
-                bounds = f"at least {least}" if most == math.inf else f"from {least} to {most}"
-                raise TfgecError(f"the setting {name} must be {bounds}")
+    vocabulary: PositiveInt = 50_000
+    vector_width: PositiveInt = 50
+    learnt_words: Annotated[int, Field(ge=len(RESERVED))] = 20_000
+    learnt_width: NonNegativeInt = 0
+    tag_width: PositiveInt = 4
 
     def prepare(self, data: Sequence[str], folder: Path) -> PrepositionTask:
         training_parts, held_parts = corpus.split([*map(Path, data)] or [SAMPLE], self.held_out)
@@ -201,20 +180,20 @@ class TreeConvRecipe(BaselineRecipe):
     more_data: ClassVar[str] = "--config release --data PROSE.txt TREEBANK.conllu"
 
     network: Literal["paper", "wide"] = "wide"
-    depth: int = 2
+    depth: NonNegativeInt = 2
     activation: Literal["linear", "relu", "tanh", "sigmoid"] = "linear"
     normalize: bool = False
     order: Literal["parallel", "leaves_first"] = "parallel"
-    hidden_width: int = 256
-    dropout: float = 0.1
+    hidden_width: Annotated[int, Field(ge=2)] = 256
+    dropout: Annotated[float, Field(ge=0, le=0.99)] = 0.1
 
     learning_rate: float = 0.003
     weight_decay: float = 0.01
     validations: int = 4
-    epochs: int = 2
-    batch_size: int = 128
-    length: int = 20
-    learnt_width: int = 64
+    epochs: PositiveInt = 2
+    batch_size: PositiveInt = 128
+    length: Length = 20
+    learnt_width: NonNegativeInt = 64
 
     def __post_init__(self) -> None:
         super().__post_init__()
