@@ -27,14 +27,17 @@ _BERT_SPECIALS = ("[CLS]", "[PAD]", "[SEP]", "[UNK]")
 @cache
 def find(name: str) -> Path:
     """Give the folder of a Hugging Face model: `name` itself, TFGEC_BASE, or a download."""
-    for folder in (Path(name), Path(os.environ.get("TFGEC_BASE", "")) / Path(name).name):
+    folders = [Path(name)]
+    if parent := os.environ.get("TFGEC_BASE"):
+        folders.append(Path(parent, Path(name).name))
+    for folder in folders:
         if all((folder / file).is_file() for file in _FILES):
             return folder
     try:
         found = huggingface_hub.snapshot_download(
             name, revision=_REVISIONS.get(name), allow_patterns=_FILES
         )
-    except (OSError, ValueError) as error:
+    except Exception as error:  # Its HTTP client's and its downloader's errors share no base class.
         raise TfgecError(
             f"Cannot fetch {name} from huggingface.co ({type(error).__name__}). Put its "
             f"{', '.join(_FILES)} in DIR/{Path(name).name}/ and set TFGEC_BASE=DIR."
@@ -91,10 +94,8 @@ def rename_weights(backbone: keras_hub.models.Backbone, layers: int, inner: int)
 
 def _block(arrays: list[NDArray[Any]], inner: int) -> Weights:
     """Rename a `TransformerEncoder`'s weights, and keep its strongest feed-forward units."""
-    projections = arrays[:6]
-    mix, mix_bias, gamma, beta, last_gamma, last_beta, expand, bias, contract, last_bias = arrays[
-        6:
-    ]
+    projections, rest = arrays[:6], arrays[6:]
+    mix, mix_bias, gamma, beta, last_gamma, last_beta, expand, bias, contract, last_bias = rest
     strength = np.linalg.norm(expand, axis=0) * np.linalg.norm(contract, axis=1)
     units = np.sort(np.argsort(-strength)[:inner])
     return {
