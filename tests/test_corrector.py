@@ -146,6 +146,15 @@ def test_settings_are_found_above_the_working_folder(tmp_path, monkeypatch, name
     assert Corrector(system, settings=Settings()).check("It is frobly.")
 
 
+def test_options_take_a_lone_string_and_refuse_an_unknown_type():
+    corrector = Corrector(TableSystem({"frobly": "probably"}, "R:SPELL"), settings=Settings())
+    assert corrector.check("It is frobly.")
+    assert not corrector.with_options(ignore="SPELL").check("It is frobly.")
+    assert not corrector.with_options(words="frobly").check("It is frobly.")
+    with pytest.raises(TfgecError, match="unknown error type 'COMMAS'"):
+        corrector.with_options(ignore=["COMMAS"])
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

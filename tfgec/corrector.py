@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tfgec.edits import Edit, TokenEdit, apply_edits
 from tfgec.errors import TfgecError
-from tfgec.settings import Settings, find_settings
+from tfgec.settings import Settings, check_types, find_settings
 from tfgec.system import System
 from tfgec.text.document import Document
 from tfgec.text.formats import parse
@@ -79,6 +79,8 @@ class Corrector:
         settings: Settings | None = None,
     ) -> "Corrector":
         """Make a cheap copy that shares the system, with more types ignored or words allowed."""
+        ignore, words = ([each] if isinstance(each, str) else [*each] for each in (ignore, words))
+        check_types(ignore, "ignore")
         other = copy.copy(self)
         other.settings = (settings or self.settings).extended(words, ignore)
         if min_confidence is not None:
