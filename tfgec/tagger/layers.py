@@ -32,6 +32,10 @@ class AdaptedDense(_Configured):
     """`xW + b`. With a `rank`, `W` is frozen and `(xA)B` is added, as in LoRA.
 
     Shapes: (..., inputs) to (..., units).
+
+    Example:
+    >>> AdaptedDense(16, rank=2)(ops.ones((1, 5, 8))).shape
+    TensorShape([1, 5, 16])
     """
 
     def __init__(self, units: int, rank: int = 0, **kwargs: Any) -> None:
@@ -62,7 +66,14 @@ class AdaptedDense(_Configured):
 
 @keras.saving.register_keras_serializable("tfgec")
 class Norm(keras.layers.LayerNormalization):
-    """Layer normalisation, spelt out in the order that ONNX Runtime fuses into one op."""
+    """Layer normalisation, spelt out in the order that ONNX Runtime fuses into one op.
+
+    Normalises the last axis, and keeps the shape.
+
+    Example:
+    >>> Norm()(ops.ones((1, 5, 8))).shape
+    TensorShape([1, 5, 8])
+    """
 
     def call(self, x: Tensor) -> Tensor:
         x = ops.cast(x, "float32")
@@ -79,6 +90,11 @@ class PackedEmbedding(_Configured):
     Takes pieces (batch, length). Gives vectors (batch, length, width), and a bias (batch, 1,
     length, length) that keeps attention within each sentence. Whatever follows the last end piece
     is a sentence of its own, so any padding is masked.
+
+    Example:
+    >>> vectors, bias = PackedEmbedding(20, 8)(ops.array([[0, 7, END, 0, END]]))
+    >>> vectors.shape, bias.shape
+    (TensorShape([1, 5, 8]), TensorShape([1, 1, 5, 5]))
     """
 
     def __init__(self, vocabulary: int, width: int, frozen: bool = False, **kwargs: Any) -> None:
@@ -115,6 +131,10 @@ class EncoderBlock(_Configured):
 
     Takes vectors (batch, length, width) and the attention bias of `PackedEmbedding`, and gives
     vectors of the same shape.
+
+    Example:
+    >>> EncoderBlock(8, heads=2, inner=16)(ops.ones((1, 5, 8)), ops.zeros((1, 1, 5, 5))).shape
+    TensorShape([1, 5, 8])
     """
 
     def __init__(

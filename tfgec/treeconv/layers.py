@@ -18,7 +18,12 @@ def project(words: Tensor, kernel: Tensor) -> Tensor:
 
 @keras.saving.register_keras_serializable(package="tfgec")
 class WordDense(keras.layers.Dense):
-    """A dense layer for `(batch, words, width)` inputs, which trains faster on a CPU."""
+    """A dense layer from `(batch, words, width)` to `(batch, words, units)`, faster on a CPU.
+
+    Example:
+    >>> WordDense(16)(ops.ones((1, 3, 8))).shape
+    TensorShape([1, 3, 16])
+    """
 
     def call(self, inputs: Tensor) -> Tensor:
         return self.activation(project(inputs, self.kernel) + self.bias)

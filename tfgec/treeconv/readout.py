@@ -12,7 +12,14 @@ from tfgec.treeconv.vocabulary import PAD, SLOT
 
 @keras.saving.register_keras_serializable(package="tfgec")
 class SlotOffsets(keras.layers.Layer):
-    """Numbers each word by its signed distance from the slot, from 0 (far left) to `2 * reach`."""
+    """Numbers each word by its signed distance from the slot, from 0 (far left) to `2 * reach`.
+
+    Takes ids `(batch, words)`, and gives the same shape. Padding is numbered like any word.
+
+    Example:
+    >>> SlotOffsets(reach=2)(ops.array([[7, SLOT, 8, 9, 5]])).numpy().tolist()
+    [[1, 2, 3, 4, 4]]
+    """
 
     def __init__(self, reach: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -29,7 +36,15 @@ class SlotOffsets(keras.layers.Layer):
 class SlotNeighbours(keras.layers.Layer):
     """Joins the states of the slot's parent, its summed children and `window` words each side.
 
-    Takes `[states, words, adjacency]`. A neighbour that is not there gives zeros.
+    Takes `[states, words, adjacency]`, shaped `(batch, words, width)`, `(batch, words)` and
+    `(batch, words, words)`. Gives `(batch, (2 + 2 * window) * width)`. A neighbour that is not
+    there, or is padding, gives zeros.
+
+    Example:
+    >>> states, words = ops.array([[[1.0], [2.0], [3.0]]]), ops.array([[7, SLOT, 8]])
+    >>> adjacency = ops.array([[[0.0, 1, 0], [-1, 0, 1], [0, -1, 0]]])  # a chain from word 0
+    >>> SlotNeighbours()([states, words, adjacency]).numpy().tolist()
+    [[1.0, 3.0]]
     """
 
     def __init__(self, window: int = 0, **kwargs: Any) -> None:
@@ -59,7 +74,12 @@ class SlotNeighbours(keras.layers.Layer):
 class AttentionPool(keras.layers.Layer):
     """Joins `heads` learnt averages of the states, which find what a wrong parse has misplaced.
 
-    Takes `[states, words]`, and leaves padding out.
+    Takes `[states, words]`, shaped `(batch, words, width)` and `(batch, words)`. Gives
+    `(batch, heads * width)`, and leaves padding out.
+
+    Example:
+    >>> AttentionPool(heads=4)([ops.ones((1, 3, 8)), ops.array([[7, SLOT, PAD]])]).shape
+    TensorShape([1, 32])
     """
 
     def __init__(self, heads: int, **kwargs: Any) -> None:
