@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import random
 import shutil
@@ -8,7 +9,7 @@ import pytest
 
 from tfgec.errors import TfgecError
 from tfgec.smt.kneser_ney import estimate
-from tfgec.smt.language_model import open_arpa, write_arpa
+from tfgec.smt.language_model import copy_arpa, open_arpa, write_arpa
 
 WORDS = [f"w{number}" for number in range(40)]
 
@@ -98,3 +99,58 @@ def test_a_malformed_model_is_named_with_its_line(tmp_path, line, text):
     (tmp_path / "bad.arpa").write_text("\n".join(lines))
     with pytest.raises(TfgecError, match=rf"bad.arpa:{line}: not a valid ARPA model"):
         open_arpa(tmp_path / "bad.arpa")
+
+
+def copied(tmp_path, text):
+    (tmp_path / "own.arpa").write_text(text)
+    copy_arpa(tmp_path / "own.arpa", tmp_path / "copy.bz2")
+    return open_arpa(tmp_path / "copy.bz2")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"A toolkit made this.\nIts data follow the \\data\\ mark.\n\n{ARPA}",
+        ARPA.replace("\t", "  "),
+        ARPA.replace("\n", " \n"),
+        ARPA.replace("ngram ", "ngram  ").replace("=", "=    "),
+    ],
+    ids=["preamble", "spaces", "trailing spaces", "padded counts"],
+)
+def test_another_toolkits_layout_gives_the_same_scores(tmp_path, text):
+    assert copied(tmp_path, text).score("a b") == copied(tmp_path, ARPA).score("a b")
+
+
+def test_a_model_loses_moses_escapes_as_its_phrase_table_does(tmp_path):
+    escaped, plain = (
+        copied(tmp_path, "".join(estimate([[["it", word, "&", "&amp;"]]], [1, 1])))
+        for word in ("&apos;s", "'s")
+    )
+    assert escaped.score("it 's & &amp;") == plain.score("it 's & &amp;")
+    assert "&amp;" in escaped
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\n\nNotes\n" + ARPA.replace("\ta b", "\ta zebra"), ":18: .*zebra"),
+        (ARPA.replace("\ta b", "\ta"), ":15: .*a 2-gram"),
+        (ARPA.replace("2=4", "2=4000000000000"), ":3: .*cut short"),
+        (ARPA.replace("\\end\\", ""), ":16: .*'End of file'"),
+        (f"iARPA\n\n{ARPA}", ":1: .*compile-lm"),
+        ("".join(estimate([[["a"]]], [1])), ":3: .*at least a bigram"),
+        ("".join(estimate([[["a"]]], [1] * 7)), ":8: .*orders above 6"),
+    ],
+    ids=["unknown word", "short", "count", "no end", "IRSTLM", "order 1", "order 7"],
+)
+def test_a_model_that_cannot_be_used_is_not_stored(tmp_path, text, message):
+    with pytest.raises(TfgecError, match=f"own.arpa{message}"):
+        copied(tmp_path, text)
+    assert not (tmp_path / "copy.bz2").exists()
+
+
+def test_a_bzipped_model_in_another_encoding_is_named_with_its_line(tmp_path):
+    content = ARPA.replace("\ta b", "\ta é").encode("latin-1")
+    (tmp_path / "own.bz2").write_bytes(bz2.compress(content))
+    with pytest.raises(TfgecError, match=r"own\.bz2:15: not UTF-8"):
+        copy_arpa(tmp_path / "own.bz2", tmp_path / "copy.bz2")

@@ -23,7 +23,10 @@ def run(args: argparse.Namespace) -> int:
     if args.size is not None and args.size < 1:
         raise TfgecError("--size must be 1 or more")
     sources = read_sources(args.source)
-    system = SmtSystem(store.find_model(args.system), reranked=False)
+    folder = store.find_model(args.system)
+    if store.read_manifest(folder).model != "smt":
+        raise TfgecError(f"{args.system} is not an smt model, and no other makes n-best lists")
+    system = SmtSystem(folder, reranked=False)
     for index, words in enumerate(sources):
         found = system.decoder.decode(Sentence(words), args.size or system.size)
         sys.stdout.buffer.write(format_nbest(index, found).encode())

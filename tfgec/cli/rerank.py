@@ -2,9 +2,15 @@
 
 import argparse
 import sys
+from itertools import zip_longest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tfgec.errors import TfgecError
+
+if TYPE_CHECKING:
+    from tfgec.corpora.m2 import GoldSentence
+    from tfgec.edits import Words
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,17 +37,21 @@ def run(args: argparse.Namespace) -> int:
 
     sources = moses.read_sources(args.source)
     lists = moses.read_nbest(args.nbest, len(sources))
-    gold = tuning.read_gold(args.tune) if args.tune else []
-    if args.tune and [sentence.words for sentence in gold] != sources:
-        raise TfgecError(f"{args.tune} does not hold the same sentences as {args.source}")
+    gold = [each for each in tuning.read_gold(args.tune) if each.words] if args.tune else []
+    if args.tune:
+        _check_gold(args, sources, gold)
     reranker = rerank.Reranker(args.networks, args.server)
     weights = rerank.read_weights(args.weights, list(reranker.scorers)) if args.weights else {}
     lists = [reranker.annotate(*each) for each in zip(sources, lists, strict=True)]
     start = rerank.first_weights(lists)
     if args.tune:
+        worded = [found for words, found in zip(sources, lists, strict=True) if words]
+        # Sparse features count through the total score. Another list would have different ones.
+        dense = set(start).intersection(*(each.features for found in worded for each in found))
+        start = {name: weight for name, weight in start.items() if name in dense}
         tuner = tuning.Tuner(gold)
-        weights = tuner.tune(lists, start)
-        scores = f"{tuner.f05(lists, start):.2f} to {tuner.f05(lists, weights):.2f}"
+        weights = tuner.tune(worded, start)
+        scores = f"{tuner.f05(worded, start):.2f} to {tuner.f05(worded, weights):.2f}"
         print(f"F0.5 went from {scores}, with {rerank.describe(weights)}", file=sys.stderr)
     if missing := [name for name in weights if name not in start]:
         raise TfgecError(
@@ -52,3 +62,18 @@ def run(args: argparse.Namespace) -> int:
     for found in lists:
         sys.stdout.buffer.write(f"{' '.join(rerank.rank(found, weights)[0].words)}\n".encode())
     return 0
+
+
+def _check_gold(
+    args: argparse.Namespace, sources: "list[Words]", gold: "list[GoldSentence]"
+) -> None:
+    """The gold must have the source's sentences in order, blank lines aside."""
+    lines = [(number, words) for number, words in enumerate(sources, 1) if words]
+    for line, expected in zip_longest(lines, gold):
+        number, words = line or (len(sources) + 1, ())
+        if not expected or expected.words != words:
+            found = repr(" ".join(expected.words)) if expected else "no more"
+            raise TfgecError(
+                f"{args.source}:{number}: {args.tune} does not hold the same sentences: "
+                f"here it has {found}"
+            )

@@ -75,7 +75,9 @@ def read_prose(paths: Sequence[str]) -> Iterator[Words]:
     """Give the sentences of native prose, or of the shipped sample. `.tok` files are tokenised."""
     for path in map(Path, paths) if paths else [prose.SAMPLE]:
         if learner.file_kind(path) == ".tok":
-            yield from filter(None, (tuple(line.split()) for line in read_text(path).split("\n")))
+            if not (text := read_text(path)).strip():
+                raise TfgecError(f"{path}: holds no sentences")
+            yield from filter(None, (tuple(line.split()) for line in text.split("\n")))
         else:
             for document in prose.read_documents(path):
                 yield from prose.clean_sentences(document)
