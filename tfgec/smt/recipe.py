@@ -54,7 +54,9 @@ class SmtRecipe(Procedure):
             "hypotheses": 5,
         },
         "release": {
-            "rounds": 2,
+            "rounds": 3,
+            "hypotheses": 20,
+            "beam": {"size": 5, "margin": 5.0, "option_margin": 6.0},
             "native_ngrams": 2_800_000,
             "class_ngrams": 700_000,
         },
@@ -98,7 +100,8 @@ class SmtRecipe(Procedure):
             tables.DECODER_WEIGHTS: lambda path: builder.decoder_weights(path, tuner),
             tables.RERANKER_WEIGHTS: lambda path: builder.reranker_weights(path, tuner, reranker),
         }
-        for name, make in stages.items():
+        given = {tables.LEARNER: self.learner_model, tables.NATIVE: self.native_model}
+        for name, make in sorted(stages.items(), key=lambda stage: not given.get(stage[0])):
             if not (folder / name).exists():
                 print(f"Making {name}", file=sys.stderr)
                 make(folder / name)

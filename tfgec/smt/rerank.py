@@ -100,14 +100,14 @@ def read_weights(path: Path, required: Sequence[str] = ()) -> dict[str, float]:
     try:
         fields = json.loads(read_text(path))
         if fields["format"] != _WEIGHTS_FORMAT:
-            raise ValueError(f"this tfgec reads format {_WEIGHTS_FORMAT}, not {fields['format']}")
+            raise ValueError(f"this tfgec reads format {_WEIGHTS_FORMAT}, not {fields['format']!r}")
         weights = {name: float(weight) for name, weight in fields["weights"].items()}
         for name in (*required, *weights):
             if not math.isfinite(weights[name]):
                 raise ValueError(f"the weight of {name} is {weights[name]}")
     except KeyError as error:
         raise TfgecError(f"{path}: not a valid file of weights: it lacks {error}") from error
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         raise TfgecError(f"{path}: not a valid file of weights: {error}") from error
     return weights
 
