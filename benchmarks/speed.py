@@ -6,7 +6,8 @@ Each file of prose is cut into lone sentences, essays and a book, which share no
 row is timed in a new process, so none has seen its text before. Use an idle machine.
 
 A peer's command corrects a file that has a text a line. It prints a line of JSON with `peer`,
-`startup_s`, `p50_ms` and `p95_ms` for a line, `words_per_s` and `peak_rss_mb`.
+`startup_s`, `p50_ms` and `p95_ms` for a line, `words_per_s` and `peak_rss_mb`. LanguageTool needs
+about 100,000 words of other text to reach its full speed, so have the command warm it up.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-# Build from the project's root: docker build -f serving/Dockerfile -t tfgec:0.1.0 .
+# Build from the project's root: docker build -f serving/Dockerfile -t tfgec:0.2.0 .
 FROM python:3.11-slim-bookworm
 
 RUN --mount=target=/source \

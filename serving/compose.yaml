@@ -26,7 +26,7 @@ services:
     build:
       context: ..
       dockerfile: serving/Dockerfile
-    image: tfgec:0.1.0
+    image: tfgec:0.2.0
     command: [--models=/models, --server=networks:8500]
     environment:
       TFGEC_API_KEY: ${TFGEC_API_KEY:?choose an API key}

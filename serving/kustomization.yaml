@@ -13,4 +13,4 @@ configMapGenerator:
 images:
   # Set newName to where you pushed the image.
   - name: tfgec
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -15,7 +15,7 @@ spec:
       terminationGracePeriodSeconds: 135
       containers:
         - name: tfgec
-          image: tfgec:0.1.0
+          image: tfgec:0.2.0
           args:
             - --models=/models
             - --server=tfgec-networks:8500
