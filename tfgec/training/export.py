@@ -76,13 +76,14 @@ class StoredModel:
 
     def write_onnx(self, target: Path) -> None:
         graph = onnx_graph.convert(self.network)
+        examples, _ = self.recipe.example_requests(self.folder)
         with staged(target) as draft:
             if self.recipe.quantize:
-                onnx_weights.write_quantized(graph, draft)
+                onnx_weights.write_quantized(graph, draft, examples)
             else:
                 onnx.save(graph, draft)
             # The converter passes over ops that it does not know, so try what it made.
-            OnnxPredictor(draft).predict(self.recipe.example_requests(self.folder)[0])
+            OnnxPredictor(draft).predict(examples)
 
     def write_release(self, target: Path, name: str, precision: Precision | None) -> None:
         """Store the weights once: at the given precision, or with none as a ready ONNX file."""

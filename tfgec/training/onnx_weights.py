@@ -11,7 +11,9 @@ from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from tfgec.errors import TfgecError
+from tfgec.runtime.predictor import Arrays
 from tfgec.training.onnx_graph import WEIGHT_PREFIX
+from tfgec.training.onnx_outliers import FACTORS, move_outliers
 from tfgec.training.weights import SMALLEST_INT8, quantize_rows
 
 # ONNX Runtime's quantiser names a matrix's parts so, and tables follow it. Zero points are 0.
@@ -28,6 +30,8 @@ def read_onnx_weights(path: Path) -> dict[str, NDArray[Any]]:
     for name in [name.removesuffix(_VALUES) for name in arrays if name.endswith(_VALUES)]:
         restored = arrays.pop(name + _VALUES) * arrays.pop(name + _SCALE)
         arrays.pop(name + _ZERO, None)
+        if name + FACTORS in arrays:
+            restored *= arrays.pop(name + FACTORS)[:, None]
         arrays.setdefault(name, restored)
     return {
         name.removeprefix(WEIGHT_PREFIX): array
@@ -36,8 +40,9 @@ def read_onnx_weights(path: Path) -> dict[str, NDArray[Any]]:
     }
 
 
-def write_quantized(model: onnx.ModelProto, target: Path) -> None:
+def write_quantized(model: onnx.ModelProto, target: Path, examples: Arrays) -> None:
     """Make every product with a constant matrix, and every large embedding table, 8-bit."""
+    move_outliers(model, examples)
     _quantize_tables(model.graph)
     # The quantiser advises fusing ops first, which ONNX Runtime does as it loads the file.
     logging.disable(logging.WARNING)
