@@ -24,8 +24,8 @@ FLOOR = 0.15
 _PAIRED = frozenset('"()[]')
 _BOLDER_ODDS = 3
 _CONTEXT_WORDS = 5
-# Spellings within this many log odds of the best are tried in the sentence.
-_CLOSE = 4.0
+# Spellings within this many log odds of the best are tried in the sentence, at a reading each.
+_CLOSE = 2.0
 # Either way is right.
 _FREE_VARIANTS = {"can not", "cannot"}
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from tfgec.edits import TokenEdit
@@ -26,7 +25,8 @@ PASSES = 3
 _MIN_SOUNDNESS = 0.5
 # A sentence passes the screen if that doubts a word or a gap by this share of the threshold.
 _SCREEN_SHARE = 0.6
-_SENTENCES_A_TASK = 4
+# For fewer, the predictor's own threads are quicker than starting others.
+_FEWEST_FOR_THREADS = 5
 
 
 class TaggerSystem:
@@ -45,16 +45,11 @@ class TaggerSystem:
         self, sentences: Sequence[Sentence], min_confidence: float | None = None
     ) -> list[list[TokenEdit]]:
         threshold = self.calibration.threshold if min_confidence is None else min_confidence
-        check_all = partial(self._check_all, threshold=threshold)
-        if len(sentences) <= _SENTENCES_A_TASK:
-            return check_all(sentences)
-        starts = range(0, len(sentences), _SENTENCES_A_TASK)
+        check = partial(self._check, threshold=threshold)
+        if len(sentences) < _FEWEST_FOR_THREADS:
+            return list(map(check, sentences))
         with ThreadPoolExecutor(usable_cores()) as pool:
-            done = pool.map(check_all, (sentences[i : i + _SENTENCES_A_TASK] for i in starts))
-            return list(chain.from_iterable(done))
-
-    def _check_all(self, sentences: Sequence[Sentence], threshold: float) -> list[list[TokenEdit]]:
-        return [self._check(sentence, threshold) for sentence in sentences]
+            return list(pool.map(check, sentences))
 
     def _check(self, sentence: Sentence, threshold: float) -> list[TokenEdit]:
         if self._screen:
