@@ -86,6 +86,7 @@ def test_fragments_get_no_capital_or_full_stop(text):
     table = {"how": "How", "now": "now ."}
     assert correct("how to run it now", table) == "How to run it now."
     assert correct(text, table) == text
+    assert correct(text, {"how": "Why", "now": "now ?"}) == text
 
 
 @pytest.mark.parametrize("format", ["markdown", "text"])

@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from tfgec.text.files import read_text
-from tfgec.training.recipe import Recipe, Task, Validation
+from tfgec.training.recipe import Recipe, Task, Validation, lookup_table
 
 WORDS = [f"w{number}" for number in range(150)]
 CLASSES = ["red", "green", "blue"]
@@ -80,8 +80,7 @@ class ToyRecipe(Recipe):
     def text_module(self, folder, network):
         words = (folder / "words.txt").read_text().split()
         module = tf.Module()
-        entries = tf.lookup.KeyValueTensorInitializer(words, tf.range(len(words)))
-        module.table = tf.lookup.StaticHashTable(entries, 0)
+        module.table = lookup_table(words, 0)
         module.serve = tf.function(
             lambda words: network({"ids": module.table.lookup(words)}),
             input_signature=[tf.TensorSpec([None, None], tf.string, "words")],

@@ -18,8 +18,8 @@ from tfgec.nnglm.task import RESCALING_FILE, LexiconTask, write_rescaling
 from tfgec.runtime.predictor import Arrays
 from tfgec.smt import data as corpus
 from tfgec.smt.network_recipe import RerankerRecipe
-from tfgec.smt.word_list import lookup_table, write_words
-from tfgec.training.recipe import Tensors
+from tfgec.smt.word_list import write_words
+from tfgec.training.recipe import Tensors, lookup_table
 
 _PAPER = {
     **{"hidden": [1000, 500, 1000], "activation": "sigmoid", "dropout": 0, "copy": False},

@@ -25,8 +25,8 @@ from tfgec.smt import data as corpus
 from tfgec.smt.alignment import link_words
 from tfgec.smt.network_recipe import RerankerRecipe
 from tfgec.smt.word_classes import WordClasses
-from tfgec.smt.word_list import lookup_table, read_words, write_words
-from tfgec.training.recipe import Task, Tensors
+from tfgec.smt.word_list import read_words, write_words
+from tfgec.training.recipe import Task, Tensors, lookup_table
 from tfgec.treeconv.vocabulary import read_vectors
 
 _CLASSES_FILE = "classes.txt"

@@ -16,10 +16,10 @@ from tfgec.smt.fluency import END, Context, Contexts, LanguageModels
 from tfgec.smt.moses import Hypothesis
 from tfgec.smt.options import Option, PhraseTable
 from tfgec.system import Sentence
+from tfgec.text.locks import completes_fragment
 
 FEATURES = (*options.FEATURES, *fluency.FEATURES)
 _CACHED_PHRASES = 100_000
-_FULL_STOPS = {".", "!", "?"}
 _NOTHING = Option((), (0.0,) * len(options.FEATURES))
 
 
@@ -175,8 +175,6 @@ def _is_allowed(sentence: Sentence, start: int, phrase: Words, target: Words) ->
         first, last, new = start + edit.start, start + edit.end, edit.replacement
         if not sentence.locked.isdisjoint(range(first, last)):
             return False
-        if sentence.fragment and new:
-            capital = first == 0 and new[0][0].isupper() and not phrase[0][0].isupper()
-            if capital or (last == len(sentence.words) and new[-1] in _FULL_STOPS):
-                return False
+        if sentence.fragment and completes_fragment(sentence.words, first, last, new):
+            return False
     return True

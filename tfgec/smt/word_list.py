@@ -1,8 +1,7 @@
-"""A numbered list of words in a model folder, for Python and for a SavedModel's text signature."""
+"""A numbered list of words in a model folder."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from tfgec.text.files import read_text
 
@@ -13,11 +12,3 @@ def write_words(path: Path, words: Iterable[str]) -> None:
 
 def read_words(path: Path) -> list[str]:
     return read_text(path).split("\n")
-
-
-def lookup_table(words: Sequence[str], default: int) -> Any:
-    """A TensorFlow table from each word to its number."""
-    import tensorflow as tf
-
-    numbers = tf.lookup.KeyValueTensorInitializer(words, tf.range(len(words)))
-    return tf.lookup.StaticHashTable(numbers, default)

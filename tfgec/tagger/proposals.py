@@ -15,8 +15,9 @@ from tfgec.english.spelling import Speller, sound_alike
 from tfgec.english.word_classes import AUXILIARIES
 from tfgec.tagger.draft import Change, Draft
 from tfgec.tagger.reader import Reader, Reading
-from tfgec.tagger.repairs import SENTENCE_ENDS, is_article
+from tfgec.tagger.repairs import is_article
 from tfgec.tagger.tags import BEYOND, Tags
+from tfgec.text.locks import completes_fragment
 
 # No threshold reaches below this probability.
 FLOOR = 0.15
@@ -164,7 +165,7 @@ class Proposer:
             return False
         if new == ("n't",) and AUXILIARIES.isdisjoint(word.lower() for word in before):
             return False
-        if draft.sentence.fragment and _completes_fragment(change, old, bool(after)):
+        if draft.sentence.fragment and _restyles_fragment(draft.words, change):
             return False
         if len(old) == len(new) == 1 and after and self._breaks_compound(old[0], new[0], after[0]):
             return False
@@ -189,8 +190,9 @@ class Proposer:
         )
 
 
-def _completes_fragment(change: Change, old: list[str], more_follows: bool) -> bool:
+def _restyles_fragment(words: list[str], change: Change) -> bool:
     """Whether a change would give a heading or list item a sentence's capitals, start or end."""
+    old = words[change.start : change.end]
     recases = [word.lower() for word in old] == [word.lower() for word in change.words]
-    closes = not more_follows and not SENTENCE_ENDS.isdisjoint(change.words)
-    return closes or change.end == 0 or (recases and old != ["i"])
+    completes = completes_fragment(words, change.start, change.end, change.words)
+    return completes or change.end == 0 or (recases and old != ["i"])

@@ -51,12 +51,15 @@ def is_allowed(edit: TokenEdit, sentence: Sentence) -> bool:
         return False
     if edit.confidence < _SURE_OF_A_NAME and _changes_name(edit, words):
         return False
-    if sentence.fragment:
-        if edit.end == len(words) and new[-1:] == (".",) and words[-1] not in ENDS:
-            return False
-        if edit.start == 0 and old and old != ("i",) and new == (old[0].capitalize(), *old[1:]):
-            return False
-    return True
+    return not (sentence.fragment and completes_fragment(words, edit.start, edit.end, new))
+
+
+def completes_fragment(words: Sequence[str], start: int, end: int, new: Sequence[str]) -> bool:
+    """Whether `new` in place of `words[start:end]` gives them a first capital or a closing mark."""
+    if not new:
+        return False
+    opens = start == 0 and new[0] != "I" and new[0][0].isupper() and not words[0][0].isupper()
+    return opens or (end == len(words) and new[-1] in ENDS and new[-1] != words[-1])
 
 
 def without_needless_stop(edit: TokenEdit, words: Sequence[str]) -> TokenEdit:

@@ -179,3 +179,11 @@ class Recipe(Settings, ABC):
     @abstractmethod
     def example_requests(self, folder: Path) -> tuple[Arrays, Arrays]:
         """The same few sentences as inputs of the served network, and of the text module."""
+
+
+def lookup_table(words: Sequence[str], default: int) -> tf.lookup.StaticHashTable:
+    """A table from each word to its number, for a text module."""
+    import tensorflow as tf
+
+    numbers = tf.lookup.KeyValueTensorInitializer(words, tf.range(len(words)))
+    return tf.lookup.StaticHashTable(numbers, default)

@@ -1,11 +1,11 @@
 """The SavedModel's default signature, which takes words, tags and labels as strings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import tensorflow as tf
 
-from tfgec.training.recipe import Tensors
+from tfgec.training.recipe import Tensors, lookup_table
 from tfgec.treeconv.trees import LABELS, TAGS
 from tfgec.treeconv.vocabulary import DIGIT, PAD, SLOT, UNKNOWN, Vocabulary
 
@@ -15,9 +15,9 @@ class TextModule(tf.Module):
 
     def __init__(self, vocabulary: Vocabulary, network: Callable[[Tensors], Tensors]) -> None:
         super().__init__()
-        self.word_ids = _table(vocabulary.words, UNKNOWN)
-        self.tag_ids = _table(TAGS, 0)
-        self.label_ids = _table(LABELS, 0)
+        self.word_ids = lookup_table(vocabulary.words, UNKNOWN)
+        self.tag_ids = lookup_table(TAGS, 0)
+        self.label_ids = lookup_table(LABELS, 0)
         self._network = network
 
     @tf.function(
@@ -42,8 +42,3 @@ class TextModule(tf.Module):
                 "adjacency": adjacency,
             }
         )
-
-
-def _table(keys: Sequence[str], default: int) -> tf.lookup.StaticHashTable:
-    values = tf.range(len(keys))
-    return tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(keys, values), default)
