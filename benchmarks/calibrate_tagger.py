@@ -25,10 +25,9 @@ from tfgec.runtime.predictor import Arrays, Predictor
 from tfgec.system import Sentence
 from tfgec.systems import onnx_predictor
 from tfgec.tagger.calibration import Calibration, kind_of, logit
-from tfgec.tagger.system import TaggerSystem
+from tfgec.tagger.system import TaggerSystem, load
 from tfgec.text.locks import find_locks, is_allowed
 
-THRESHOLDS = (0.35, 0.4, 0.45)
 LOWEST_PROBABILITY = 0.4
 # Pulls each type's bias towards zero, so that a rare type is not fitted to its few edits.
 RIDGE = 8.0
@@ -125,16 +124,17 @@ def main() -> None:
     parser.add_argument("--m2", nargs="+", required=True, help="learners' text, for M2")
     parser.add_argument("--web", nargs="+", required=True, help="mostly correct text, for ERRANT")
     parser.add_argument("--max-false", type=float, default=3.0, help="per 1,000 correct words")
+    parser.add_argument("--thresholds", type=float, nargs="+", default=[0.35, 0.4, 0.45])
     args = parser.parse_args()
 
     learner, essays, web = (load_gold(*names) for names in (args.errant, args.m2, args.web))
     learner_scorer, web_scorer = ErrantScorer(learner), ErrantScorer(web)
     sets = (learner, learner_scorer), (essays, M2Scorer(essays)), (web, web_scorer)
-    system = TaggerSystem(args.folder, Remembering(onnx_predictor(args.folder)))
+    system = load(args.folder, Remembering(onnx_predictor(args.folder)))
     system.calibration = fit(system, [learner, essays, web])
 
     merit = {}
-    for threshold in THRESHOLDS:
+    for threshold in args.thresholds:
         corrector = Corrector(system, min_confidence=threshold, settings=Settings())
         outputs = [corrector.correct_tokens(each.words for each in gold) for gold, _ in sets]
         scores = [scorer.score(made).value for (_, scorer), made in zip(sets, outputs, strict=True)]

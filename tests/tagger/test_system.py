@@ -82,7 +82,7 @@ def test_only_a_sentence_that_changed_is_read_again(fast_folder):
 
 def test_the_screen_passes_on_only_what_it_doubts(fast_folder):
     network = TableNetwork(fast_folder, {verb: {"FORM:VBZ": 0.99} for verb in ("go", "run")})
-    doubts = TableNetwork(fast_folder, {"go": {"UNFIXABLE": 0.3}, "run": {"FORM:VBZ": 0.1}})
+    doubts = TableNetwork(fast_folder, {"go": {"FORM:VBD": 0.4}, "run": {"FORM:VBZ": 0.1}})
     system = TaggerSystem(fast_folder, network, Reader(PieceEncoder(fast_folder), doubts))
     sentences = [Sentence(("He", "go")), Sentence(("He", "run"))]
     assert list(map(len, system.check(sentences))) == [1, 0]

@@ -23,8 +23,8 @@ from tfgec.tagger.repairs import repairs
 PASSES = 3
 # An edit is withdrawn if the network finds the words that it wrote less sound than this.
 _MIN_SOUNDNESS = 0.5
-# A sentence passes the screen if that doubts a word or a gap by this share of the threshold.
-_SCREEN_SHARE = 0.6
+# A sentence passes the screen if that would mend a word or a gap with this share of the threshold.
+_SCREEN_SHARE = 0.85
 # For fewer, the predictor's own threads are quicker than starting others.
 _FEWEST_FOR_THREADS = 5
 
@@ -53,7 +53,7 @@ class TaggerSystem:
 
     def _check(self, sentence: Sentence, threshold: float) -> list[TokenEdit]:
         if self._screen:
-            doubt = 1 - self._screen.read(sentence.words).soundness().min()
+            doubt = max(map(max, self._screen.read(sentence.words).mendable()))
             if doubt < _SCREEN_SHARE * threshold:
                 return []
         draft = Draft(sentence)
