@@ -178,7 +178,7 @@ def main() -> None:
     add("--system", default="smt", help="the smt model for the table")
     add("--data", nargs="+", default=["wi", "fce"], help="the corpora for the figures")
     add("--pairs", type=int, default=20_000, help="the pairs that each curve trains on")
-    add("--epochs", type=int, default=1, help="the passes over them")
+    add("--epochs", type=int, default=2, help="the passes over them")
     add("--out", type=Path, default=Path("docs/figures"), help="the folder for the plots")
     add("--only", choices=["figures", "table"])
     args = parser.parse_args()

@@ -28,6 +28,8 @@ from pathlib import Path
 
 from texts import read_sentences
 
+from tfgec.runtime.quiet import load_tensorflow
+
 SYSTEMS = ("fast", "accurate", "treeconv", "smt")
 INTERFACES = ("library", "command", "grpc", "rest", "languagetool")
 SENTENCE_WORDS, ESSAY_WORDS, ESSAYS, PARAGRAPH_WORDS = 6000, 300, 10, 80
@@ -126,6 +128,7 @@ def time_interface(system: str, interface: str, work: Workload, folder: Path) ->
         from tfgec import Corrector, Settings
 
         return time_calls(Corrector(system, settings=Settings()).correct, work)
+    load_tensorflow()
     from servers import serving
 
     with serving(folder, system) as server:
