@@ -32,14 +32,15 @@ _FEWEST_FOR_THREADS = 5
 class TaggerSystem:
     """Corrects with a trained tagger. Given many sentences, it uses every core.
 
-    A `screen` is a quicker tagger's reader. A sentence that it finds plainly correct is left.
+    A `screen` is a quicker tagger's reader. A sentence that it finds plainly correct is left,
+    and it chooses between spellings.
     """
 
     def __init__(self, folder: Path, predictor: Predictor, screen: Reader | None = None) -> None:
         self._screen = screen
         self.calibration = Calibration.load(folder)
         self._reader = Reader(PieceEncoder(folder), predictor)
-        self._proposer = Proposer(folder, self._reader)
+        self._proposer = Proposer(folder, screen or self._reader)
 
     def check(
         self, sentences: Sequence[Sentence], min_confidence: float | None = None
