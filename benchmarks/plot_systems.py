@@ -21,7 +21,11 @@ def main() -> None:
         point = int(speed.replace(",", "")), float(score)
         axes.plot(*point, "o" if ours else "s", color="tab:blue" if ours else "tab:gray")
         axes.annotate(name, point, (6, 3), textcoords="offset points")
-    axes.set(xlabel="Words a second on informal web text, two cores", ylabel="F0.5 on CoNLL-14", ylim=(0, 70))
+    axes.set(
+        xlabel="Words a second on informal web text, two cores",
+        ylabel="F0.5 on CoNLL-14",
+        ylim=(0, 70),
+    )
     axes.set_xlim(0, 1.1 * axes.get_xlim()[1])
     axes.spines[["top", "right"]].set_visible(False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "systems"}):
