@@ -32,5 +32,9 @@ def test_splitting_and_joining_sentences_are_named():
     assert explain("R:PUNCT", ". Which", ", which").startswith("Join the two sentences")
 
 
+def test_a_capital_is_asked_of_its_own_word_alone():
+    assert explain("R:ORTH", "a french", "a French") == 'Write "French" with a capital letter.'
+
+
 def test_a_misspelt_article_is_explained_as_a_spelling():
     assert "article" not in explain("R:SPELL", "teh", "the")

@@ -98,6 +98,11 @@ def explain(error_type: str, old: str, new: str, before: str = "", after: str = 
 
 
 def _explain_replacement(kind: str, old: str, new: str) -> str:
+    if old.lower() == new.lower():
+        # An article that is tied to the edit keeps its own case.
+        pairs = zip(old.split(), new.split(), strict=True)
+        if len(changed := [pair for pair in pairs if pair[0] != pair[1]]) == 1:
+            [(old, new)] = changed
     template = _template(kind, old, new)
     return template.format(old=_quote(old), new=_quote(new))
 

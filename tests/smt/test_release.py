@@ -3,8 +3,10 @@
 import pytest
 
 from tfgec import Corrector, Settings
+from tfgec.english.lexicon import Lexicon
 from tfgec.runtime import store
 from tfgec.smt import rerank, tables
+from tfgec.smt.word_classes import WordClasses
 
 SOURCE = ("She", "have", "many", "friend", "on", "London", ".")
 MENDED = ("She", "has", "many", "friends", "in", "London", ".")
@@ -25,6 +27,25 @@ def released():
 )
 def test_it_corrects(released, text, expected):
     assert released.correct(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new", "form"),
+    [
+        ("many", "place", "places", "NNS"),
+        ("a", "walks", "walk", "NN"),
+        ("he", "phone", "phones", ""),
+        ("brother", "want", "wants", ""),
+        ("the", "walk", "walked", ""),
+    ],
+)
+def test_a_plural_is_told_from_a_verbs_ending(before, old, new, form):
+    classes = WordClasses(Lexicon.load(store.find_model("smt")))
+    assert classes.noun_form(before, old, new) == form
+
+
+def test_a_plural_is_reported_as_one(released):
+    assert [edit.type for edit in released.check("She has two cat.")] == ["R:NOUN:NUM"]
 
 
 def test_each_network_has_a_weight():

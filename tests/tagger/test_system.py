@@ -68,6 +68,33 @@ def test_decoding(fast_folder, table, text, expected):
     assert correct(fast_folder, table, text) == (expected or text)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Feed the the cat", "Feed the cat"),
+        ("The the cat sat", "The cat sat"),
+        ("Salt and and and pepper", "Salt and pepper"),
+        ("Go back to to that shop", "Go back to that shop"),
+        ("Find someone to talk to to get help", None),
+        ("She had had enough of that that day", None),
+        ("Take vitamin A a lot", None),
+        ("We saw The The live", None),
+        ("My my , what a day", None),
+    ],
+)
+def test_a_word_typed_twice_needs_no_tag(fast_folder, text, expected):
+    assert correct(fast_folder, {}, text) == (expected or text)
+
+
+def test_the_networks_reading_of_a_repeat_comes_first(fast_folder):
+    table = {"The": {"REPLACE:in": 0.9}}
+    assert correct(fast_folder, table, "The the end we won") == "In the end we won"
+
+
+def test_a_locked_repeat_stays(fast_folder):
+    assert correct(fast_folder, {}, "Type a a now", locked=frozenset({1})) == "Type a a now"
+
+
 def test_locked_words_and_fragments_stay(fast_folder):
     table = {"two": {"CAPITALISE": 0.9}, "egg": {"FORM:NNS": 0.9}, "eggs": {"+.": 0.9}}
     assert correct(fast_folder, table, "two egg", fragment=True) == "two eggs"
@@ -88,6 +115,8 @@ def test_the_screen_passes_on_only_what_it_doubts(fast_folder):
     assert list(map(len, system.check(sentences))) == [1, 0]
     assert network.calls == 2
     assert list(map(len, system.check(sentences, min_confidence=0.1))) == [1, 1]
+    assert list(map(len, system.check(sentences, min_confidence=0.6))) == [1, 0]
+    assert len(system.check([Sentence(("Feed", "the", "the", "cat"))])[0]) == 1
 
 
 @pytest.mark.parametrize("threshold", [0, 0.1, 0.4, 0.9, 1])

@@ -29,7 +29,10 @@ class SmtSystem:
         self._tables = tables.Tables(folder, Beam(**settings["beam"]))
         weights = rerank.read_weights(folder / tables.DECODER_WEIGHTS, FEATURES)
         self.decoder = self._tables.decoder(weights)
-        self._reranker = rerank.Reranker(settings["rerankers"] if reranked else (), server)
+        try:
+            self._reranker = rerank.Reranker(settings["rerankers"] if reranked else (), server)
+        except TfgecError as error:
+            raise TfgecError(f"cannot open the rerankers of {folder}: {error}") from error
         self._weights = {rerank.DECODER: 1.0}
         if reranked:
             path = folder / tables.RERANKER_WEIGHTS
@@ -53,9 +56,17 @@ class SmtSystem:
             return
         odds = [math.exp(each.score - ranked[0].score) for each in ranked]
         for edit, makers in _changes(sentence, ranked):
-            name = error_type(words, edit.start, edit.end, edit.replacement, self._tables.lexicon)
+            name = self._error_type(words, edit)
             confidence = sum(odds[index] for index in sorted(makers)) / sum(odds)
             yield TokenEdit(edit.start, edit.end, edit.replacement, name, confidence)
+
+    def _error_type(self, words: Words, edit: TokenEdit) -> str:
+        start, end, new = edit.start, edit.end, edit.replacement
+        form = ""
+        if end - start == len(new) == 1:
+            before = words[start - 1] if start else ""
+            form = self._tables.classes.noun_form(before, words[start], new[0])
+        return error_type(words, start, end, new, self._tables.lexicon, form)
 
 
 def load(folder: Path, server: str | None = None) -> SmtSystem:

@@ -23,7 +23,8 @@ class Tables:
         self.lexicon = Lexicon.load(folder)
         self._phrases = PhraseTable(read_table(folder / PHRASES), self.lexicon)
         models = [open_arpa(folder / name) for name in (LEARNER, NATIVE, CLASSES)]
-        self._models = LanguageModels(models, WordClasses(self.lexicon))
+        self.classes = WordClasses(self.lexicon)
+        self._models = LanguageModels(models, self.classes)
         self._beam = beam
 
     def decoder(self, weights: Mapping[str, float]) -> Decoder:

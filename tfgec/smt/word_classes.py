@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 
-from tfgec.english.lexicon import PART_OF_SPEECH, Lexicon
+from tfgec.english.lexicon import FORMS, PART_OF_SPEECH, Lexicon
 from tfgec.english.operations import is_punctuation, match_case
 from tfgec.english.word_classes import AUXILIARIES, CLOSED_CLASS, CONTRACTIONS
 
 # A word this common in a hundred million is a class of its own.
 _COMMON = 60_000
 _FUNCTION_WORDS = {*CLOSED_CLASS, *AUXILIARIES, *CONTRACTIONS, "'s", "many", "much", "few", "less"}
+_BEFORE_VERB = {*AUXILIARIES, *CONTRACTIONS, "not", "that", "to"}
 # A word that can be a noun is mainly a verb when its past forms are this common beside its base.
 _MAINLY_VERB = 0.3
 _COMMON_NAME = 1500
@@ -28,6 +29,19 @@ class WordClasses:
         kind = self.of(word)
         rare_name = kind == "<Name>" and self.lexicon.counts.get(word.lower(), 0) < _COMMON_NAME
         return kind if rare_name or kind == "<number>" else word
+
+    def noun_form(self, before: str, old: str, new: str) -> str:
+        """Name the form of `new` if it changes a noun's number, as "costs" for "cost" may."""
+        before, old, new = before.lower(), old.lower(), new.lower()
+        forms = self.inflections(old).get(new, "").split("+")
+        if forms[0] not in FORMS["NOUN"]:
+            return ""
+        if len(forms) == 1:
+            return forms[0]
+        if before in _BEFORE_VERB or CLOSED_CLASS.get(before) == "PRON":
+            return ""
+        is_modified = CLOSED_CLASS.get(before) == "DET" or "JJ" in self.lexicon.forms(before)
+        return forms[0] if is_modified or not self._is_mainly_verb(min(old, new, key=len)) else ""
 
     def _classify(self, word: str) -> str:
         lower = word.lower()

@@ -37,7 +37,7 @@ class TaggerRecipe(Recipe):
         start: a released tagger or a run folder to go on from, with its vocabularies.
         teacher: a tagger whose distributions are learnt in place of the labels.
         screen: a quicker tagger that reads each sentence first, when this one corrects. A
-            sentence in which it doubts nothing is left, so it must know the same kinds of error.
+            sentence that it would hardly mend is left, so it must know the same kinds of error.
         pieces: the RoBERTa model whose subword vocabulary a new tagger takes. With none, each
             byte is a piece.
         lexicon: a tagger whose lexicon to reuse. With none, it is built from the prose.

@@ -6,9 +6,9 @@ from tfgec.english.lexicon import Lexicon
 from tfgec.english.operations import capitalise, is_punctuation, match_case
 from tfgec.english.word_classes import AUXILIARIES
 from tfgec.tagger.draft import Change, Draft
+from tfgec.text.sentences import ENDS
 from tfgec.text.tokens import BEFORE_NOT, WITHOUT_NOT
 
-_SENTENCE_ENDS = frozenset(".?!")
 _NO_CONTRACTION = frozenset({"am", "'m", "may", "'re", "'ve", "'ll", "'d", "'s"})
 
 
@@ -58,7 +58,7 @@ def _after(draft: Draft, index: int, lexicon: Lexicon) -> str:
     if index == 0:
         return capitalise(word) if original[0][:1].isupper() else word
     previous = draft.words[index - 1]
-    if previous in _SENTENCE_ENDS and draft.is_new(index - 1):
+    if previous in ENDS and draft.is_new(index - 1):
         return capitalise(word)
     if word == "n't" and previous.lower() in _NO_CONTRACTION:
         return "not"

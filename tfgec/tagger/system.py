@@ -19,6 +19,7 @@ from tfgec.tagger.pieces import PieceEncoder
 from tfgec.tagger.proposals import Proposer
 from tfgec.tagger.reader import Reader, Reading
 from tfgec.tagger.repairs import repairs
+from tfgec.tagger.repeats import has_repeat, repeats
 
 PASSES = 3
 # An edit is withdrawn if the network finds the words that it wrote less sound than this.
@@ -53,14 +54,15 @@ class TaggerSystem:
             return list(pool.map(check, sentences))
 
     def _check(self, sentence: Sentence, threshold: float) -> list[TokenEdit]:
-        if self._screen:
+        if self._screen and not has_repeat(sentence.words):
             doubt = max(map(max, self._screen.read(sentence.words).mendable()))
-            if doubt < _SCREEN_SHARE * threshold:
+            # A higher threshold must not hide what this network is sure of and the screen is not.
+            if doubt < _SCREEN_SHARE * min(threshold, self.calibration.threshold):
                 return []
         draft = Draft(sentence)
         reading = self._reader.read(draft.words)
         for number in range(PASSES):
-            changes = self._choose(draft, reading, threshold)
+            changes = self._choose(draft, reading, threshold) or list(repeats(draft, threshold))
             if not changes:
                 return self._edits(draft, reading) if number else []
             draft.apply(changes)

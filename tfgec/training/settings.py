@@ -36,7 +36,7 @@ def make_recipe(model: str, settings: Mapping[str, Any]) -> Recipe:
     """The recipe of a model that has a network."""
     recipe = make_settings(model, settings)
     if not isinstance(recipe, Recipe):
-        raise TfgecError(f"{model} has no network of its own")
+        raise TfgecError(f"{model} has no network of its own. 'tfgec export' writes those it uses.")
     return recipe
 
 
