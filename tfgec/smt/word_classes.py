@@ -8,7 +8,8 @@ from tfgec.english.word_classes import AUXILIARIES, CLOSED_CLASS, CONTRACTIONS
 
 # A word this common in a hundred million is a class of its own.
 _COMMON = 60_000
-_FUNCTION_WORDS = {*CLOSED_CLASS, *AUXILIARIES, *CONTRACTIONS, "'s", "many", "much", "few", "less"}
+_QUANTIFIERS = {"many", "much", "few", "less"}
+_FUNCTION_WORDS = {*CLOSED_CLASS, *AUXILIARIES, *CONTRACTIONS, *_QUANTIFIERS, "'s"}
 _BEFORE_VERB = {*AUXILIARIES, *CONTRACTIONS, "not", "that", "to"}
 # A word that can be a noun is mainly a verb when its past forms are this common beside its base.
 _MAINLY_VERB = 0.3
@@ -40,7 +41,8 @@ class WordClasses:
             return forms[0]
         if before in _BEFORE_VERB or CLOSED_CLASS.get(before) == "PRON":
             return ""
-        is_modified = CLOSED_CLASS.get(before) == "DET" or "JJ" in self.lexicon.forms(before)
+        is_counted = before in _QUANTIFIERS or CLOSED_CLASS.get(before) == "DET"
+        is_modified = is_counted or "JJ" in self.lexicon.forms(before)
         return forms[0] if is_modified or not self._is_mainly_verb(min(old, new, key=len)) else ""
 
     def _classify(self, word: str) -> str:
