@@ -101,7 +101,7 @@ def curve(args: argparse.Namespace, **changes: object) -> list[list[float]]:
 
 
 def draw_figures(args: argparse.Namespace) -> None:
-    from matplotlib import rc_context
+    from figures import save_svg
     from matplotlib.figure import Figure
 
     args.out.mkdir(parents=True, exist_ok=True)
@@ -121,8 +121,7 @@ def draw_figures(args: argparse.Namespace) -> None:
                 print(f"| {title} | {loss} | {label} | {errors} |", flush=True)
             axes.set(title=loss, xlabel="Pairs seen")
             axes.legend()
-        with rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-            figure.savefig(args.out / f"nnglm-{name}.svg", metadata={"Date": None})
+        save_svg(figure, args.out / f"nnglm-{name}.svg", name)
 
 
 def print_table(args: argparse.Namespace) -> None:

@@ -6,7 +6,7 @@ python benchmarks/plot_systems.py
 import re
 from pathlib import Path
 
-from matplotlib import rc_context
+from figures import save_svg
 from matplotlib.figure import Figure
 
 ROOT = Path(__file__).parents[1]
@@ -28,8 +28,7 @@ def main() -> None:
     )
     axes.set_xlim(0, 1.1 * axes.get_xlim()[1])
     axes.spines[["top", "right"]].set_visible(False)
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "systems"}):
-        figure.savefig(ROOT / "docs/images/systems.svg", metadata={"Date": None})
+    save_svg(figure, ROOT / "docs/images/systems.svg", "systems")
 
 
 if __name__ == "__main__":
